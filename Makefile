@@ -1,0 +1,50 @@
+# `make` builds ./plumbline for this machine. docs/development.md explains the other targets.
+
+EXE ?= plumbline
+FEATURES ?=
+ARGS ?=
+PYTHON ?= python3
+NATIVE := -C target-cpu=native
+
+ifeq ($(OS),Windows_NT)
+SUFFIX := .exe
+endif
+BINARY := $(EXE:.exe=)$(SUFFIX)
+RUN := $(abspath $(BINARY))
+BUILD := cargo build --release --locked --features "$(FEATURES)"
+
+# Replaces the binary by renaming, so that a running engine is not disturbed.
+install = cp $(1)/release/plumbline$(SUFFIX) $(BINARY).new && mv -f $(BINARY).new $(BINARY)
+
+.PHONY: all pgo dist test perft speed match train soak clean
+
+all:
+	RUSTFLAGS="$(NATIVE)" $(BUILD) --target-dir target/native
+	$(call install,target/native)
+
+# llvm-profdata must come from the LLVM release that `rustc -vV` names.
+LLVM_MAJOR = $(shell rustc -vV | sed -n 's/^LLVM version: \([0-9]*\).*/\1/p')
+PROFDATA ?= $(firstword $(wildcard $(shell rustc --print sysroot)/lib/rustlib/*/bin/llvm-profdata*) llvm-profdata-$(LLVM_MAJOR))
+PROFILE := $(CURDIR)/target/profile
+
+pgo:
+	@command -v $(PROFDATA) >/dev/null || { echo "$(PROFDATA) is missing: install llvm-$(LLVM_MAJOR), or run 'rustup component add llvm-tools'" >&2; exit 1; }
+	RUSTFLAGS="$(NATIVE) -C profile-generate=$(PROFILE)" $(BUILD) --target-dir target/pgo-train
+	rm -rf $(PROFILE)
+	target/pgo-train/release/plumbline bench
+	$(PROFDATA) merge -o $(PROFILE)/merged.profdata $(PROFILE)
+	RUSTFLAGS="$(NATIVE) -C profile-use=$(PROFILE)/merged.profdata" $(BUILD) --target-dir target/pgo
+	$(call install,target/pgo)
+
+dist:
+	bash scripts/dist.sh
+
+test:
+	cargo test --locked
+
+perft speed match train soak: all
+	$(PYTHON) scripts/$@.py --engine $(RUN) $(ARGS)
+
+clean:
+	cargo clean
+	rm -rf $(BINARY) dist

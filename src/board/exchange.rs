@@ -1,0 +1,78 @@
+//! Static exchange evaluation: what a series of captures on one square wins.
+
+use shakmaty::{Bitboard, Role, Square, attacks};
+
+use super::{Move, Position};
+
+/// What a piece counts for in an exchange: the 1, 3, 3, 5, 9 that players learn.
+#[inline(always)]
+pub fn exchange_value(role: Option<Role>) -> i32 {
+    const VALUES: [i32; 7] = [0, 100, 300, 300, 500, 900, 0];
+    VALUES[role.map_or(0, |role| role as usize)]
+}
+
+impl Position {
+    /// Whether a move wins at least `threshold` when both sides capture on its target square,
+    /// cheapest piece first, for as long as it pays them.
+    pub fn exchange_reaches(&self, mv: Move, threshold: i32) -> bool {
+        if mv.is_castle() {
+            return threshold <= 0;
+        }
+        let (from, to) = (mv.from(), mv.to());
+        let (mover, lands) = (self.mover(mv), mv.promotion().unwrap_or(self.mover(mv)));
+        let promotion_gain = exchange_value(Some(lands)) - exchange_value(Some(mover));
+        // How far ahead of its goal the side that captured last stands.
+        let mut lead = exchange_value(self.victim(mv)) + promotion_gain - threshold;
+        if lead < 0 {
+            return false;
+        }
+        let mut exposed = exchange_value(Some(lands));
+        let unopposed = self.threats.all.is_disjoint(Bitboard::from(from).with(to));
+        if lead >= exposed || (unopposed && !mv.is_en_passant()) {
+            return true;
+        }
+
+        let mut occupied = self.occupied().without(from).with(to);
+        if mv.is_en_passant() {
+            occupied.discard(Square::from_coords(to.file(), from.rank()));
+        }
+        let free = !self.pinned_away_from(to);
+        let mut attackers = self.attackers(to, occupied) & occupied;
+        let mut leader = self.turn;
+        loop {
+            let replies = attackers & self.side(!leader) & free;
+            if replies.is_empty() {
+                break;
+            }
+            let role = self.cheapest(replies);
+            let king_may_not = role == Role::King && attackers.intersects(self.side(leader));
+            if lead >= exposed || king_may_not {
+                break;
+            }
+            // The goals are opposed: one side needs the threshold, the other one less.
+            (leader, lead) = (!leader, exposed - lead - 1);
+            exposed = exchange_value(Some(role));
+            occupied ^= (replies & self.role(role)).isolate_first();
+            attackers |= attacks::bishop_attacks(to, occupied) & self.diagonal_sliders()
+                | attacks::rook_attacks(to, occupied) & self.straight_sliders();
+            attackers &= occupied;
+        }
+        leader == self.turn
+    }
+
+    /// The cheapest role among some pieces, found without a branch.
+    #[inline(always)]
+    fn cheapest(&self, pieces: Bitboard) -> Role {
+        let present = (0..5).fold(1 << 5, |roles, role| {
+            roles | u32::from(pieces.intersects(self.by_role[role])) << role
+        });
+        Role::ALL[present.trailing_zeros() as usize]
+    }
+
+    /// The pinned pieces that would leave their line by going to `square`.
+    #[inline(always)]
+    fn pinned_away_from(&self, square: Square) -> Bitboard {
+        let stuck = |side: usize| self.by_side[side] & !attacks::ray(self.kings[side], square);
+        self.pinned & (stuck(0) | stuck(1))
+    }
+}

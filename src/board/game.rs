@@ -1,0 +1,183 @@
+//! A position with its past, which repetitions depend on.
+
+use shakmaty::{Bitboard, Color, Role, Square};
+
+use super::{Move, Position, geometry, keys};
+
+#[derive(Clone, Copy, Debug)]
+struct Footprint {
+    key: u64,
+    occupied: Bitboard,
+    /// How many of the positions before this one it could repeat.
+    reversible: usize,
+}
+
+/// The positions of a game or a search line, the current one last.
+#[derive(Clone, Debug)]
+pub struct Trail(Vec<Footprint>);
+
+impl Trail {
+    fn starting_at(position: &Position) -> Trail {
+        let mut trail = Trail(Vec::new());
+        trail.push_barrier(position);
+        trail
+    }
+
+    /// Adds the position after a move.
+    #[inline(always)]
+    pub fn push(&mut self, position: &Position) {
+        let before = self.0.last().map_or(0, |last| last.reversible + 1);
+        let reversible = before.min(usize::from(position.halfmoves()));
+        self.0.push(Footprint { key: position.key(), occupied: position.occupied(), reversible });
+    }
+
+    /// Adds a position that no repetition reaches across, such as the one after a null move.
+    pub fn push_barrier(&mut self, position: &Position) {
+        let (key, occupied) = (position.key(), position.occupied());
+        self.0.push(Footprint { key, occupied, reversible: 0 });
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) {
+        self.0.pop();
+    }
+
+    /// The current position and those that it could repeat, oldest first.
+    #[inline(always)]
+    fn window(&self) -> &[Footprint] {
+        let newest = self.0.len() - 1;
+        &self.0[newest - self.0[newest].reversible..]
+    }
+
+    /// Whether the current position stands for the third time, or for the second time within
+    /// the last `ply` moves. A side that could repeat once inside the search can do so again.
+    #[inline(always)]
+    pub fn is_repetition(&self, ply: usize) -> bool {
+        let window = self.window();
+        let newest = window.len() - 1;
+        let (mut back, mut seen) = (4, false);
+        while back <= newest {
+            if window[newest - back].key == window[newest].key {
+                if seen || back < ply {
+                    return true;
+                }
+                seen = true;
+            }
+            back += 2;
+        }
+        false
+    }
+
+    /// Whether the side to move can step back into a position of the last `ply` moves.
+    #[inline(always)]
+    pub fn can_repeat(&self, position: &Position, ply: usize) -> bool {
+        let window = self.window();
+        let (newest, us) = (window.len() - 1, position.turn());
+        let leads_to = |earlier: &Footprint| {
+            let changed = earlier.occupied ^ position.occupied();
+            if changed.count() != 2 {
+                return None;
+            }
+            let from = (changed & position.side(us)).first()?;
+            let to = (changed & earlier.occupied).first()?;
+            let role = position.role_at(from).filter(|&role| role != Role::Pawn)?;
+            let change = keys::TURN ^ keys::piece(us, role, from) ^ keys::piece(us, role, to);
+            let reaches = || geometry::piece_attacks(role, from, position.occupied()).contains(to);
+            (position.key() ^ change == earlier.key && reaches()).then_some(())
+        };
+        let mut back = 3;
+        while back <= newest && back < ply {
+            if leads_to(&window[newest - back]).is_some() {
+                return true;
+            }
+            back += 2;
+        }
+        false
+    }
+
+    /// Whether any position has stood twice since the last capture or pawn move.
+    pub fn has_repeated(&self) -> bool {
+        let mut keys: Vec<u64> = self.window().iter().map(|footprint| footprint.key).collect();
+        keys.sort_unstable();
+        keys.windows(2).any(|pair| pair[0] == pair[1])
+    }
+}
+
+/// Why a game is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Checkmate,
+    Stalemate,
+    Repetition,
+    FiftyMoves,
+    InsufficientMaterial,
+}
+
+/// A game in progress.
+#[derive(Clone, Debug)]
+pub struct Game {
+    position: Position,
+    trail: Trail,
+    move_number: u32,
+    /// The square that a pawn has just skipped, whether or not it can be taken there.
+    pub(super) skipped: Option<Square>,
+}
+
+impl Game {
+    pub fn new(position: Position, move_number: u32) -> Game {
+        Game { trail: Trail::starting_at(&position), position, move_number, skipped: None }
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn trail(&self) -> &Trail {
+        &self.trail
+    }
+
+    /// The number that the next move has on a score sheet.
+    pub fn move_number(&self) -> u32 {
+        self.move_number
+    }
+
+    /// Plays a legal move.
+    pub fn play(&mut self, mv: Move) {
+        if self.position.turn() == Color::Black {
+            self.move_number = self.move_number.saturating_add(1);
+        }
+        let is_leap = self.position.mover(mv) == Role::Pawn && mv.from().abs_diff(mv.to()) == 16;
+        self.skipped = is_leap.then(|| Square::new(mv.from().to_u32().midpoint(mv.to().to_u32())));
+        self.position = self.position.play(mv);
+        if self.position.halfmoves() == 0 {
+            self.trail.0.clear();
+        }
+        self.trail.push(&self.position);
+    }
+
+    /// The game after some legal moves.
+    pub fn after(&self, moves: &[Move]) -> Game {
+        let mut game = self.clone();
+        moves.iter().for_each(|&mv| game.play(mv));
+        game
+    }
+
+    pub fn ending(&self) -> Option<Ending> {
+        let position = &self.position;
+        if position.legal_moves().is_empty() {
+            Some(if position.in_check() { Ending::Checkmate } else { Ending::Stalemate })
+        } else if position.is_insufficient_material() {
+            Some(Ending::InsufficientMaterial)
+        } else if position.is_fifty_move_draw() {
+            Some(Ending::FiftyMoves)
+        } else {
+            self.trail.is_repetition(0).then_some(Ending::Repetition)
+        }
+    }
+}
+
+impl Default for Game {
+    fn default() -> Game {
+        Game::from_chess(&shakmaty::Chess::default())
+    }
+}

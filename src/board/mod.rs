@@ -1,0 +1,23 @@
+//! The rules of chess: a thin position over shakmaty's types, built for the search.
+//!
+//! shakmaty's `Chess` stays the authority for FEN, SAN and validity. It has no mailbox, no staged
+//! generation and no complete incremental key, so the search runs on [`Position`] instead.
+
+mod exchange;
+mod game;
+mod generate;
+pub mod geometry;
+mod keys;
+mod legality;
+mod moves;
+mod notation;
+mod play;
+mod position;
+#[cfg(test)]
+pub mod tests;
+
+pub use exchange::exchange_value;
+pub use game::{Ending, Game, Trail};
+pub use generate::MAX_MOVES;
+pub use moves::Move;
+pub use position::{Position, role_index};

@@ -1,0 +1,157 @@
+//! Playing a move, and the state that follows from the pieces.
+
+use shakmaty::{Bitboard, Color, Role, Square, attacks};
+
+use super::position::Threats;
+use super::{Move, Position, geometry, keys, role_index};
+
+impl Position {
+    /// The position after a legal move.
+    #[inline(always)]
+    pub fn play(&self, mv: Move) -> Position {
+        let mut next = self.clone();
+        next.apply(mv);
+        next
+    }
+
+    /// The position after a null move. The side to move must not be in check.
+    pub fn pass(&self) -> Position {
+        let mut next = self.clone();
+        next.hand_over();
+        next.survey();
+        next
+    }
+
+    /// The key after a move, early enough to prefetch by. It is wrong for the rare moves that
+    /// promote or touch castling or en passant.
+    #[inline(always)]
+    pub fn likely_key_after(&self, mv: Move) -> u64 {
+        let (us, role) = (self.turn, self.mover(mv));
+        let victim = self.role_at(mv.to()).map_or(0, |victim| keys::piece(!us, victim, mv.to()));
+        self.key
+            ^ keys::TURN
+            ^ keys::piece(us, role, mv.from())
+            ^ keys::piece(us, role, mv.to())
+            ^ victim
+    }
+
+    fn apply(&mut self, mv: Move) {
+        let (us, from, to, role) = (self.turn, mv.from(), mv.to(), self.mover(mv));
+        self.halfmoves = self.halfmoves.saturating_add(1);
+        self.lift(us, role, from);
+        if mv.is_castle() {
+            self.lift(us, Role::Rook, to);
+            self.put(us, Role::King, mv.castling_side().king_to(us));
+            self.put(us, Role::Rook, mv.castling_side().rook_to(us));
+        } else {
+            if let Some(victim) = self.role_at(to) {
+                self.lift(!us, victim, to);
+                self.halfmoves = 0;
+            } else if mv.is_en_passant() {
+                self.lift(!us, Role::Pawn, Square::from_coords(to.file(), from.rank()));
+            }
+            self.put(us, mv.promotion().unwrap_or(role), to);
+        }
+        if self.castling.any() {
+            let touched = match role {
+                Role::King => Bitboard::from_rank(us.backrank()),
+                _ => Bitboard::from(from),
+            };
+            let lost = self.castling & touched.with(to);
+            self.castling ^= lost;
+            self.key ^= keys::castling(lost);
+        }
+        self.hand_over();
+        if role == Role::Pawn {
+            self.halfmoves = 0;
+            if from.abs_diff(to) == 16 {
+                self.offer_en_passant(geometry::step(from, us.fold_wb(8, -8)));
+            }
+        }
+        self.survey();
+    }
+
+    #[inline(always)]
+    fn hand_over(&mut self) {
+        self.key ^= keys::TURN ^ keys::en_passant(self.en_passant.take());
+        self.turn = !self.turn;
+    }
+
+    /// Records the square that a pawn has just skipped, if it can really be captured there.
+    pub(super) fn offer_en_passant(&mut self, target: Square) {
+        let mut capturers = self.en_passant_capturers(target).into_iter();
+        if capturers.any(|from| self.is_en_passant_safe(from, target)) {
+            self.en_passant = Some(target);
+            self.key ^= keys::en_passant(self.en_passant);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn put(&mut self, side: Color, role: Role, square: Square) {
+        self.toggle(side, role, square);
+        self.mailbox[square.to_usize()] = Some(role);
+        if role == Role::King {
+            self.kings[side as usize] = square;
+        }
+    }
+
+    #[inline(always)]
+    fn lift(&mut self, side: Color, role: Role, square: Square) {
+        self.toggle(side, role, square);
+        self.mailbox[square.to_usize()] = None;
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, side: Color, role: Role, square: Square) {
+        self.by_role[role_index(role)].toggle(square);
+        self.by_side[side as usize].toggle(square);
+        let key = keys::piece(side, role, square);
+        let as_pawn = if role == Role::Pawn { key } else { 0 };
+        self.key ^= key;
+        self.pawn_key ^= as_pawn;
+        self.piece_keys[side as usize] ^= key ^ as_pawn;
+    }
+
+    /// Works out the threats, checks and pins.
+    #[inline(always)]
+    pub(super) fn survey(&mut self) {
+        let (us, king) = (self.turn, self.king(self.turn));
+        self.threats = self.find_threats();
+        self.checkers = if self.threats.all.contains(king) {
+            self.attackers(king, self.occupied()) & self.side(!us)
+        } else {
+            Bitboard::EMPTY
+        };
+        self.pinned = self.shields(king, !us) & self.side(us)
+            | self.shields(self.king(!us), us) & self.side(!us);
+    }
+
+    #[inline(always)]
+    fn find_threats(&self) -> Threats {
+        let them = !self.turn;
+        let occupied = self.occupied().without(self.king(self.turn));
+        let reach = |role: Role| {
+            self.pieces(them, role).into_iter().fold(Bitboard::EMPTY, |squares, from| {
+                squares | geometry::piece_attacks(role, from, occupied)
+            })
+        };
+        let by_pawn = geometry::pawn_attacks(them, self.pieces(them, Role::Pawn));
+        let by_minor = by_pawn | reach(Role::Knight) | reach(Role::Bishop);
+        let by_rook = by_minor | reach(Role::Rook);
+        let all = by_rook | reach(Role::Queen) | attacks::king_attacks(self.king(them));
+        Threats { by_pawn, by_minor, by_rook, all }
+    }
+
+    /// The pieces of either side that stand alone between `target` and a slider of `attacker`.
+    #[inline(always)]
+    pub fn shields(&self, target: Square, attacker: Color) -> Bitboard {
+        let aligned = attacks::bishop_attacks(target, Bitboard::EMPTY) & self.diagonal_sliders()
+            | attacks::rook_attacks(target, Bitboard::EMPTY) & self.straight_sliders();
+        let mut shields = Bitboard::EMPTY;
+        for slider in aligned & self.side(attacker) {
+            let between = attacks::between(target, slider) & self.occupied();
+            shields |= if between.more_than_one() { Bitboard::EMPTY } else { between };
+        }
+        shields
+    }
+}

@@ -1,0 +1,257 @@
+//! The position and the questions that can be asked of it.
+
+use shakmaty::{Bitboard, Color, Role, Square, attacks};
+
+use super::{Move, geometry, keys};
+
+/// A role as an index from 0 (pawn) to 5 (king).
+#[inline(always)]
+pub fn role_index(role: Role) -> usize {
+    role as usize - 1
+}
+
+/// The squares that the side not to move attacks. Each set includes the one before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Threats {
+    pub by_pawn: Bitboard,
+    pub by_minor: Bitboard,
+    pub by_rook: Bitboard,
+    /// Sliders see through the king, so the king may go to any square outside this set.
+    pub all: Bitboard,
+}
+
+/// A legal chess position. Playing a move copies it, so nothing is ever unmade.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub(super) by_role: [Bitboard; 6],
+    pub(super) by_side: [Bitboard; 2],
+    pub(super) mailbox: [Option<Role>; 64],
+    /// The rooks that may still castle.
+    pub(super) castling: Bitboard,
+    pub(super) key: u64,
+    pub(super) pawn_key: u64,
+    pub(super) piece_keys: [u64; 2],
+    pub(super) checkers: Bitboard,
+    /// The pieces of both sides that are pinned to their own king.
+    pub(super) pinned: Bitboard,
+    pub(super) threats: Threats,
+    pub(super) kings: [Square; 2],
+    pub(super) turn: Color,
+    /// Set only when a capture there is legal, so that equal positions have equal keys.
+    pub(super) en_passant: Option<Square>,
+    pub(super) halfmoves: u16,
+}
+
+impl Position {
+    /// Builds a position from parts that the caller knows to be legal.
+    pub fn assemble(
+        pieces: impl IntoIterator<Item = (Square, shakmaty::Piece)>,
+        turn: Color,
+        castling: Bitboard,
+    ) -> Position {
+        let mut position = Position {
+            by_role: [Bitboard::EMPTY; 6],
+            by_side: [Bitboard::EMPTY; 2],
+            mailbox: [None; 64],
+            castling,
+            key: keys::castling(castling) ^ turn.fold_wb(0, keys::TURN),
+            pawn_key: 0,
+            piece_keys: [0; 2],
+            checkers: Bitboard::EMPTY,
+            pinned: Bitboard::EMPTY,
+            threats: Threats::default(),
+            kings: [Square::A1; 2],
+            turn,
+            en_passant: None,
+            halfmoves: 0,
+        };
+        for (square, piece) in pieces {
+            position.put(piece.color, piece.role, square);
+        }
+        position.survey();
+        position
+    }
+
+    pub fn turn(&self) -> Color {
+        self.turn
+    }
+
+    #[inline(always)]
+    pub fn role(&self, role: Role) -> Bitboard {
+        self.by_role[role_index(role)]
+    }
+
+    #[inline(always)]
+    pub fn side(&self, side: Color) -> Bitboard {
+        self.by_side[side as usize]
+    }
+
+    #[inline(always)]
+    pub fn pieces(&self, side: Color, role: Role) -> Bitboard {
+        self.side(side) & self.role(role)
+    }
+
+    /// The knights, bishops, rooks and queens of a side.
+    #[inline(always)]
+    pub fn officers(&self, side: Color) -> Bitboard {
+        self.side(side) & !self.role(Role::Pawn) & !self.role(Role::King)
+    }
+
+    #[inline(always)]
+    pub fn occupied(&self) -> Bitboard {
+        self.by_side[0] | self.by_side[1]
+    }
+
+    /// The bishops and queens of both sides.
+    #[inline(always)]
+    pub fn diagonal_sliders(&self) -> Bitboard {
+        self.role(Role::Bishop) | self.role(Role::Queen)
+    }
+
+    /// The rooks and queens of both sides.
+    #[inline(always)]
+    pub fn straight_sliders(&self) -> Bitboard {
+        self.role(Role::Rook) | self.role(Role::Queen)
+    }
+
+    #[inline(always)]
+    pub fn king(&self, side: Color) -> Square {
+        self.kings[side as usize]
+    }
+
+    #[inline(always)]
+    pub fn role_at(&self, square: Square) -> Option<Role> {
+        self.mailbox[square.to_usize()]
+    }
+
+    pub fn piece_at(&self, square: Square) -> Option<shakmaty::Piece> {
+        let side = Color::from_white(self.side(Color::White).contains(square));
+        self.role_at(square).map(|role| role.of(side))
+    }
+
+    /// The rooks that may still castle.
+    pub fn castling(&self) -> Bitboard {
+        self.castling
+    }
+
+    pub fn key(&self) -> u64 {
+        self.key
+    }
+
+    /// A key of the pawns alone.
+    pub fn pawn_key(&self) -> u64 {
+        self.pawn_key
+    }
+
+    /// A key of the pawns and the kings.
+    pub fn pawn_king_key(&self) -> u64 {
+        let king = |side: Color| keys::piece(side, Role::King, self.king(side));
+        self.pawn_key ^ king(Color::White) ^ king(Color::Black)
+    }
+
+    /// A key of one side's king and officers.
+    pub fn piece_key(&self, side: Color) -> u64 {
+        self.piece_keys[side as usize]
+    }
+
+    /// Plies since the last capture or pawn move.
+    pub fn halfmoves(&self) -> u16 {
+        self.halfmoves
+    }
+
+    pub fn in_check(&self) -> bool {
+        self.checkers.any()
+    }
+
+    /// The pieces of both sides that are pinned to their own king.
+    pub fn pinned(&self) -> Bitboard {
+        self.pinned
+    }
+
+    pub fn threats(&self) -> &Threats {
+        &self.threats
+    }
+
+    /// The role of the piece that makes a pseudo-legal move.
+    #[inline(always)]
+    pub fn mover(&self, mv: Move) -> Role {
+        self.role_at(mv.from()).unwrap_or(Role::Pawn)
+    }
+
+    /// The role of the piece that a pseudo-legal move captures.
+    #[inline(always)]
+    pub fn victim(&self, mv: Move) -> Option<Role> {
+        if mv.is_en_passant() {
+            Some(Role::Pawn)
+        } else if mv.is_castle() {
+            None
+        } else {
+            self.role_at(mv.to())
+        }
+    }
+
+    /// Whether a move captures or makes a queen. All other moves are quiet.
+    #[inline(always)]
+    pub fn is_noisy(&self, mv: Move) -> bool {
+        self.side(!self.turn).contains(mv.to())
+            || mv.is_en_passant()
+            || mv.promotion() == Some(Role::Queen)
+    }
+
+    /// The pieces of both sides that attack a square, with sliders blocked by `occupied`.
+    #[inline(always)]
+    pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
+        let pawns =
+            |side: Color| attacks::pawn_attacks(!side, square) & self.pieces(side, Role::Pawn);
+        pawns(Color::White)
+            | pawns(Color::Black)
+            | attacks::knight_attacks(square) & self.role(Role::Knight)
+            | attacks::king_attacks(square) & self.role(Role::King)
+            | attacks::bishop_attacks(square, occupied) & self.diagonal_sliders()
+            | attacks::rook_attacks(square, occupied) & self.straight_sliders()
+    }
+
+    /// The squares from which a piece of the side to move would attack the enemy king.
+    #[inline(always)]
+    pub fn checking_squares(&self, role: Role) -> Bitboard {
+        let king = self.king(!self.turn);
+        match role {
+            Role::Pawn => attacks::pawn_attacks(!self.turn, king),
+            Role::King => Bitboard::EMPTY,
+            _ => geometry::piece_attacks(role, king, self.occupied()),
+        }
+    }
+
+    /// Whether no series of legal moves can end in mate, judged by material alone.
+    #[inline(always)]
+    pub fn is_insufficient_material(&self) -> bool {
+        if (self.role(Role::Pawn) | self.straight_sliders()).any() {
+            return false;
+        }
+        let minors = self.role(Role::Knight) | self.role(Role::Bishop);
+        let bishops_on = |shade: Bitboard| minors == self.role(Role::Bishop) & shade;
+        !minors.more_than_one()
+            || bishops_on(Bitboard::LIGHT_SQUARES)
+            || bishops_on(Bitboard::DARK_SQUARES)
+    }
+
+    /// Whether the fifty-move rule has drawn the game. A mate on the last move outranks it.
+    #[inline(always)]
+    pub fn is_fifty_move_draw(&self) -> bool {
+        self.halfmoves >= 100 && !self.is_checkmate()
+    }
+
+    /// Stalemate of a side with only king and pawns, which is cheap to rule out.
+    #[inline(always)]
+    pub fn is_bare_stalemate(&self) -> bool {
+        let steps = attacks::king_attacks(self.king(self.turn)) & !self.side(self.turn);
+        self.officers(self.turn).is_empty()
+            && steps.is_subset(self.threats.all)
+            && !self.in_check()
+            && self.legal_moves().is_empty()
+    }
+
+    pub fn is_checkmate(&self) -> bool {
+        self.in_check() && self.legal_moves().is_empty()
+    }
+}

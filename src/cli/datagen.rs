@@ -1,0 +1,95 @@
+//! `plumbline datagen`: self-play into a file.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+use std::time::Instant;
+
+use super::terminal::{self, Interrupt};
+use super::{Failure, FileContext};
+use crate::search::STACK_SIZE;
+use crate::train::record::{self, Item};
+use crate::train::sample::Sample;
+use crate::train::self_play::{self, Player};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many games to play
+    #[arg(long, value_name = "N")]
+    games: u64,
+    /// A move's search ends with the iteration that passes this many nodes
+    #[arg(long, value_name = "N", default_value_t = 5000, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// Give each machine its own
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Games played at once [default: all cores]
+    #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Play with these weights instead of the built-in ones
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+    /// The file of games; an existing one is added to
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+/// Opens a file to add games to, and counts those in it.
+fn open_to_append(path: &Path) -> io::Result<(File, u64)> {
+    let mut file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
+    if file.metadata()?.len() == 0 {
+        file.write_all(&record::header())?;
+        return Ok((file, 0));
+    }
+    let mut reader = record::Reader::new(BufReader::new(&file))?;
+    let mut games = 0;
+    while let Some(item) = reader.read()? {
+        games += u64::from(matches!(item, Item::Game(_)));
+    }
+    Ok((file, games))
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let weights = super::load_weights(args.weights.as_deref())?;
+    let (file, existing) = open_to_append(&args.out).in_file(&args.out)?;
+    let (file, started, interrupt) = (Mutex::new(file), Instant::now(), Interrupt::watch());
+    let bar = terminal::progress_bar(args.games, "games");
+    let (begun, kept) = (AtomicU64::new(0), AtomicU64::new(0));
+
+    let work = || -> io::Result<()> {
+        let mut player = Player::new(weights.clone())?;
+        while let Some(index) =
+            Some(begun.fetch_add(1, Relaxed)).filter(|&index| index < args.games)
+            && !interrupt.is_raised()
+        {
+            // Numbering on from the games already there keeps a second run from repeating them.
+            let game = player.play(self_play::dice(args.seed, existing + index), args.nodes);
+            // One unbuffered write for each game, so that a killed run leaves whole games.
+            file.lock().expect("no writer panics").write_all(&game.encode())?;
+            kept.fetch_add(Sample::kept_from(&game).len() as u64, Relaxed);
+            bar.inc(1);
+        }
+        Ok(())
+    };
+    thread::scope(|scope| {
+        let workers = (0..args.threads.map_or(super::core_count(), usize::from))
+            .map(|_| thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work))
+            .collect::<io::Result<Vec<_>>>()?;
+        workers.into_iter().try_for_each(|worker| worker.join().expect("no player panics"))
+    })
+    .in_file(&args.out)?;
+
+    bar.finish_and_clear();
+    let (kept, seconds) = (kept.into_inner(), started.elapsed().as_secs_f64());
+    writeln!(
+        io::stdout(),
+        "{} games, {kept} kept positions in {seconds:.1} s ({:.0} an hour)",
+        bar.position(),
+        kept as f64 / seconds * 3600.0
+    )?;
+    interrupt.outcome()
+}

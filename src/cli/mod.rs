@@ -1,0 +1,112 @@
+//! The command line.
+
+mod datagen;
+mod fit_wdl;
+mod terminal;
+mod tune;
+
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::{CommandFactory, Parser};
+
+use crate::eval::Weights;
+
+const UCI_HELP: &str = "\
+With no arguments, Plumbline speaks UCI on standard input. Other arguments run as UCI commands:
+  plumbline go depth 20
+  plumbline \"position startpos moves e2e4\" \"go movetime 1000\" eval
+  plumbline bench";
+
+#[derive(Parser)]
+#[command(name = "plumbline", version, about, after_help = UCI_HELP)]
+enum Command {
+    /// Play games against itself, to learn from
+    Datagen(datagen::Args),
+    /// Fit the evaluation's weights to games
+    Tune(tune::Args),
+    /// Fit the model of wins, draws and losses to games
+    FitWdl(fit_wdl::Args),
+}
+
+/// Why a command did not succeed.
+#[derive(Debug)]
+enum Failure {
+    Error(String),
+    Interrupted,
+    /// Whoever read the output has gone, as `head` does. That needs no message.
+    OutputClosed,
+}
+
+impl Failure {
+    fn new(cause: impl Display) -> Failure {
+        Failure::Error(cause.to_string())
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Failure {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Failure::OutputClosed,
+            _ => Failure::new(error),
+        }
+    }
+}
+
+trait FileContext<T> {
+    /// Names the file that an error is about.
+    fn in_file(self, path: &Path) -> Result<T, Failure>;
+}
+
+impl<T, E: Display> FileContext<T> for Result<T, E> {
+    fn in_file(self, path: &Path) -> Result<T, Failure> {
+        self.map_err(|error| Failure::new(format_args!("{}: {error}", path.display())))
+    }
+}
+
+fn core_count() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+fn load_weights(path: Option<&Path>) -> Result<Arc<Weights>, Failure> {
+    path.map_or(Ok(Weights::built_in()), |path| Weights::load(path).map(Arc::new).in_file(path))
+}
+
+/// Keeps an output from destroying a file that is needed as it is.
+fn refuse_to_overwrite(output: &Path, kept: &[PathBuf]) -> Result<(), Failure> {
+    let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    match kept.iter().any(|path| resolve(path) == resolve(output)) {
+        true => Err("writing here would overwrite another file of this command").in_file(output),
+        false => Ok(()),
+    }
+}
+
+/// Runs the program with the arguments of this process, and returns its exit status.
+pub fn run() -> ExitCode {
+    let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
+    let is_command = arguments.first().and_then(|first| first.to_str()).is_some_and(|first| {
+        first.starts_with('-')
+            || first == "help"
+            || Command::command().find_subcommand(first).is_some()
+    });
+    if !is_command {
+        return crate::uci::run(&arguments);
+    }
+    let outcome = match Command::parse() {
+        Command::Datagen(args) => datagen::run(&args),
+        Command::Tune(args) => tune::run(&args),
+        Command::FitWdl(args) => fit_wdl::run(&args),
+    };
+    match outcome {
+        Ok(()) | Err(Failure::OutputClosed) => ExitCode::SUCCESS,
+        Err(Failure::Interrupted) => ExitCode::from(terminal::INTERRUPTED),
+        Err(Failure::Error(cause)) => {
+            terminal::warn(cause);
+            ExitCode::FAILURE
+        }
+    }
+}

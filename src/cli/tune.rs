@@ -1,0 +1,110 @@
+//! `plumbline tune`: fits the weights to games.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use super::terminal::{self, Interrupt};
+use super::{Failure, FileContext};
+use crate::text::{self, AtomicFile};
+use crate::train::dataset::Dataset;
+use crate::train::tuner::{Settings, Tuner};
+
+/// Complaints past this many in one file are only counted.
+const MAX_COMPLAINTS: usize = 50;
+/// Chosen by the loss on held-out games.
+const USUAL_REGULARISATION: f32 = 0.25;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Games from datagen, or lines of `FEN [1.0]`, `FEN | score | result` or EPD with c9
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Passes over the data
+    #[arg(long, value_name = "N", default_value_t = 12)]
+    epochs: u16,
+    /// Start from these weights instead of the built-in ones
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+    /// The game result's share of the target, in percent; the rest is the search's score
+    #[arg(long, value_name = "PERCENT", default_value_t = 40, value_parser = clap::value_parser!(u8).range(0..=100))]
+    result_share: u8,
+    /// How strongly weights are kept small and smooth, in percent of the usual
+    #[arg(long, value_name = "PERCENT", default_value_t = 100)]
+    regularisation: u16,
+    /// Where to write the weights
+    #[arg(long, value_name = "WEIGHTS")]
+    out: PathBuf,
+}
+
+/// Reads every file, and reports what is damaged on stderr.
+pub fn load(files: &[PathBuf]) -> Result<Dataset, Failure> {
+    let mut data = Dataset::default();
+    for path in files {
+        let mut complaints = 0;
+        let mut complain = |complaint: String| {
+            complaints += 1;
+            if complaints <= MAX_COMPLAINTS {
+                terminal::warn(format_args!("{}: {complaint}", path.display()));
+            }
+        };
+        text::open(path).and_then(|file| data.read(file, &mut complain)).in_file(path)?;
+        if complaints > MAX_COMPLAINTS {
+            terminal::warn(format_args!(
+                "{}: {} more faults",
+                path.display(),
+                complaints - MAX_COMPLAINTS
+            ));
+        }
+    }
+    if data.training.is_empty() {
+        data.training.append(&mut data.held_out);
+    }
+    if data.training.is_empty() {
+        return Err(Failure::new("the files hold no usable position"));
+    }
+    Ok(data)
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    super::refuse_to_overwrite(&args.out, &args.files)?;
+    let start = super::load_weights(args.weights.as_deref())?;
+    // Fail before the work, not after it, if the weights cannot be written.
+    drop(AtomicFile::create(&args.out).in_file(&args.out)?);
+    let Dataset { mut training, held_out, games, repeated_games, .. } = load(&args.files)?;
+    let mut out = io::stdout();
+    writeln!(
+        out,
+        "{} positions to learn from, {} held out; {games} games, {repeated_games} repeats left out",
+        training.len(),
+        held_out.len()
+    )?;
+
+    let settings = Settings {
+        epochs: args.epochs.into(),
+        rate: 2.0,
+        result_share: f32::from(args.result_share) / 100.0,
+        regularisation: USUAL_REGULARISATION * f32::from(args.regularisation) / 100.0,
+    };
+    let mut tuner = Tuner::new(&start, settings, training.len());
+    let held_out_loss = |tuner: &Tuner| match held_out.is_empty() {
+        true => "too little data to hold any out".to_owned(),
+        false => format!("held-out loss {:.6}", tuner.loss(&held_out)),
+    };
+    writeln!(out, "start: {}", held_out_loss(&tuner))?;
+    let interrupt = Interrupt::watch();
+    let bar = terminal::progress_bar((settings.epochs * training.len()) as u64, "positions");
+    for epoch in (1..=args.epochs).take_while(|_| !interrupt.is_raised()) {
+        let started = Instant::now();
+        let loss = tuner.epoch(&mut training, |count| bar.inc(count as u64));
+        let (tested, seconds) = (held_out_loss(&tuner), started.elapsed().as_secs_f64());
+        bar.suspend(|| {
+            writeln!(out, "epoch {epoch}: training loss {loss:.6}, {tested}, {seconds:.2} s")
+        })?;
+    }
+    bar.finish_and_clear();
+
+    let mut file = AtomicFile::create(&args.out).in_file(&args.out)?;
+    tuner.weights().write(&mut file).and_then(|()| file.commit()).in_file(&args.out)?;
+    interrupt.outcome()
+}

@@ -1,0 +1,167 @@
+//! What ends a search, and how much of the clock one move may use.
+
+use std::time::Duration;
+
+use shakmaty::{ByColor, Color};
+
+use crate::board::Move;
+use crate::search::{Depth, MAX_DEPTH};
+
+/// One side's clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    pub left: Option<Duration>,
+    pub increment: Duration,
+}
+
+/// When a search ends.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Limits {
+    pub(crate) depth: Option<Depth>,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) move_time: Option<Duration>,
+    pub(crate) mate: Option<i32>,
+    pub(crate) clocks: ByColor<Clock>,
+    pub(crate) moves_to_go: Option<u32>,
+    /// The answer is held back until `stop`, and clocks do not count.
+    pub(crate) infinite: bool,
+    /// The answer is held back, and clocks do not count, until `ponderhit`.
+    pub(crate) ponder: bool,
+    /// Legal moves to choose from; all of them if empty.
+    pub(crate) search_moves: Vec<Move>,
+}
+
+/// The time for one move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    /// No iteration starts after about this long.
+    pub soft: Option<Duration>,
+    pub hard: Duration,
+}
+
+/// The clock is spread over this many moves when no control comes sooner.
+const HORIZON: u32 = 21;
+const SUDDEN_DEATH_HORIZON: u32 = 32;
+const HARD_PER_SOFT: u32 = 5;
+
+impl Limits {
+    /// Search this many plies deep.
+    pub fn depth(plies: u32) -> Limits {
+        Limits { depth: Some(plies.min(MAX_DEPTH as u32) as Depth), ..Limits::none() }
+    }
+
+    /// Search this many nodes.
+    pub fn nodes(nodes: u64) -> Limits {
+        Limits { nodes: Some(nodes), ..Limits::none() }
+    }
+
+    /// Search for this long.
+    pub fn time(time: Duration) -> Limits {
+        Limits { move_time: Some(time), ..Limits::none() }
+    }
+
+    pub(crate) fn none() -> Limits {
+        Limits {
+            depth: None,
+            nodes: None,
+            move_time: None,
+            mate: None,
+            clocks: ByColor::default(),
+            moves_to_go: None,
+            infinite: false,
+            ponder: false,
+            search_moves: Vec::new(),
+        }
+    }
+
+    fn is_timed(&self) -> bool {
+        self.move_time.is_some() || self.clocks.iter().any(|clock| clock.left.is_some())
+    }
+
+    pub(crate) fn has_no_bound(&self) -> bool {
+        !self.is_timed() && self.depth.is_none() && self.nodes.is_none() && self.mate.is_none()
+    }
+
+    /// A game has a clock and a free choice of moves. Anything else is analysis.
+    pub(super) fn is_analysis(&self) -> bool {
+        self.infinite || !self.is_timed() || self.mate.is_some() || !self.search_moves.is_empty()
+    }
+
+    /// The last iteration. A search for a mate gives up well past the mate's length.
+    pub(super) fn deepest(&self) -> Depth {
+        let for_mate =
+            self.mate.filter(|_| !self.is_timed() && !self.infinite && self.nodes.is_none());
+        self.depth.or(for_mate.map(|moves| 4 * moves.min(MAX_DEPTH) + 14)).unwrap_or(MAX_DEPTH)
+    }
+
+    pub(super) fn budget(&self, side: Color, overhead: Duration) -> Option<Budget> {
+        // Some hosts allow no margin even on a fixed time.
+        let fixed = self.move_time.map(|time| time.saturating_sub(overhead).max(time / 2));
+        // A host that sends only the other side's clock still expects a move in good time.
+        let mut clocks = [side, !side].into_iter().map(|side| self.clocks[side]);
+        let share =
+            clocks.find_map(|clock| Some(self.share(clock.left?, clock.increment, overhead)));
+        match (share, fixed) {
+            _ if self.infinite => None,
+            (Some(share), Some(fixed)) => Some(Budget { hard: share.hard.min(fixed), ..share }),
+            (share, fixed) => share.or(fixed.map(|hard| Budget { soft: None, hard })),
+        }
+    }
+
+    fn share(&self, left: Duration, increment: Duration, overhead: Duration) -> Budget {
+        let horizon = if increment.is_zero() { SUDDEN_DEATH_HORIZON } else { HORIZON };
+        let moves = self.moves_to_go.map_or(horizon, |moves| moves.saturating_add(1).min(horizon));
+        let usable = left.saturating_sub(overhead);
+        // Later moves bring their increment and pay their overhead.
+        let pool =
+            (usable + increment * (moves - 1)).saturating_sub(overhead * moves).max(usable / 4);
+        // The increment arrives only after the move, so the hard limit never counts on it.
+        let most = if self.moves_to_go == Some(1) { usable * 3 / 4 } else { usable / 2 };
+        let soft = (pool / moves).min(most);
+        Budget { soft: Some(soft), hard: (soft * HARD_PER_SOFT).min(most) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const OVERHEAD: Duration = Duration::from_millis(10);
+
+    fn budget(left: Duration, increment: u64, moves_to_go: Option<u32>) -> Budget {
+        let mut limits = Limits { moves_to_go, ..Limits::none() };
+        limits.clocks.white =
+            Clock { left: Some(left), increment: Duration::from_millis(increment) };
+        limits.budget(Color::White, OVERHEAD).unwrap()
+    }
+
+    #[test]
+    fn no_move_may_use_time_that_is_not_on_the_clock() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..10_000 {
+            let digits = rng.u32(0..8);
+            let left = Duration::from_millis(rng.u64(0..10_u64.pow(digits)));
+            let budget = budget(left, rng.u64(0..10_000), rng.bool().then(|| rng.u32(1..400)));
+            assert!(budget.hard <= left.saturating_sub(OVERHEAD));
+            assert!(budget.soft.unwrap() <= budget.hard);
+        }
+    }
+
+    #[test]
+    fn a_long_game_of_sudden_death_leaves_time_on_the_clock() {
+        let mut left = Duration::from_secs(2);
+        for _ in 0..200 {
+            left -= budget(left, 0, None).soft.unwrap() + Duration::from_micros(300);
+        }
+        assert!(left > OVERHEAD);
+    }
+
+    #[test]
+    fn a_fixed_time_caps_the_clock_and_infinite_ignores_both() {
+        let mut limits = Limits::time(Duration::from_millis(50));
+        limits.clocks.black.left = Some(Duration::from_secs(9000));
+        assert_eq!(limits.budget(Color::Black, OVERHEAD).unwrap().hard, Duration::from_millis(40));
+        limits.infinite = true;
+        assert_eq!(limits.budget(Color::Black, OVERHEAD), None);
+    }
+}

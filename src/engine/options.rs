@@ -1,0 +1,281 @@
+//! The options: each is declared once, with its type, its range and what setting it does.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::book::Book;
+use super::{Engine, Error, memory, skill};
+use crate::eval::{Family, Weights};
+use crate::search::{Table, Tablebases};
+use crate::text::{self, excerpt};
+
+pub const DEFAULT_HASH: usize = 16;
+const DEFAULT_OVERHEAD: u64 = 10;
+const DEFAULT_ELO: i64 = 1500;
+const MOST_TABLEBASE_MEN: usize = 7;
+/// How UCI writes an empty string.
+pub const EMPTY: &str = "<empty>";
+
+/// The options that are plain values.
+pub struct Settings {
+    pub multi_pv: usize,
+    pub move_overhead: Duration,
+    pub chess960: bool,
+    pub show_wdl: bool,
+    pub analyse_mode: bool,
+    pub limit_strength: bool,
+    pub elo: i64,
+    pub own_book: bool,
+    pub probe_limit: usize,
+    /// A percentage for each family.
+    style: [i32; Family::ALL.len()],
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            multi_pv: 1,
+            move_overhead: Duration::from_millis(DEFAULT_OVERHEAD),
+            chess960: false,
+            show_wdl: false,
+            analyse_mode: false,
+            limit_strength: false,
+            elo: DEFAULT_ELO,
+            own_book: false,
+            probe_limit: MOST_TABLEBASE_MEN,
+            style: [100; Family::ALL.len()],
+        }
+    }
+}
+
+type Outcome = Result<(), String>;
+type Setter<T> = Box<dyn Fn(&mut Engine, T) -> Outcome>;
+
+pub enum Kind {
+    Spin {
+        default: i64,
+        min: i64,
+        max: i64,
+        set: Setter<i64>,
+    },
+    /// Off by default.
+    Check(fn(&mut Engine, bool)),
+    /// Empty by default.
+    Path(fn(&mut Engine, Option<&Path>) -> Outcome),
+    Button(fn(&mut Engine)),
+}
+
+fn spin(
+    default: i64,
+    min: i64,
+    max: i64,
+    set: impl Fn(&mut Engine, i64) -> Outcome + 'static,
+) -> Kind {
+    Kind::Spin { default, min, max, set: Box::new(set) }
+}
+
+/// A spin that cannot fail.
+fn dial(default: i64, min: i64, max: i64, set: impl Fn(&mut Engine, i64) + 'static) -> Kind {
+    spin(default, min, max, move |engine, value| {
+        set(engine, value);
+        Ok(())
+    })
+}
+
+fn style(family: Family) -> Kind {
+    dial(100, 0, 200, move |engine, percent| {
+        engine.settings.style[family as usize] = percent as i32;
+        engine.apply_style();
+    })
+}
+
+/// Every option, in the order that hosts are told of them.
+pub fn all() -> Vec<(&'static str, Kind)> {
+    let options = [
+        ("Hash", spin(DEFAULT_HASH as i64, 1, 1 << 20, |e, size| e.resize_table(size as usize))),
+        ("Clear Hash", Kind::Button(Engine::reset)),
+        ("Threads", spin(1, 1, 256, |e, count| e.resize_workers(count as usize))),
+        (
+            "Move Overhead",
+            dial(DEFAULT_OVERHEAD as i64, 0, 10_000, |e, millis| {
+                e.settings.move_overhead = Duration::from_millis(millis as u64)
+            }),
+        ),
+        // The host decides when to ponder. The option only tells it that we can.
+        ("Ponder", Kind::Check(|_, _| {})),
+        ("MultiPV", dial(1, 1, 256, |e, lines| e.settings.multi_pv = lines as usize)),
+        ("UCI_Chess960", Kind::Check(|e, on| e.settings.chess960 = on)),
+        ("UCI_ShowWDL", Kind::Check(|e, on| e.settings.show_wdl = on)),
+        ("UCI_AnalyseMode", Kind::Check(|e, on| e.settings.analyse_mode = on)),
+        ("UCI_LimitStrength", Kind::Check(|e, on| e.set_strength(on, e.settings.elo))),
+        (
+            "UCI_Elo",
+            dial(DEFAULT_ELO, skill::WEAKEST, skill::STRONGEST, |e, elo| {
+                e.set_strength(e.settings.limit_strength, elo)
+            }),
+        ),
+        ("SyzygyPath", Kind::Path(Engine::load_tablebases)),
+        (
+            "SyzygyProbeLimit",
+            dial(MOST_TABLEBASE_MEN as i64, 0, MOST_TABLEBASE_MEN as i64, |e, men| {
+                e.settings.probe_limit = men as usize
+            }),
+        ),
+        ("OwnBook", Kind::Check(|e, on| e.settings.own_book = on)),
+        ("BookFile", Kind::Path(Engine::load_book)),
+        ("EvalFile", Kind::Path(Engine::load_weights)),
+        ("Material", style(Family::Material)),
+        ("Pawn Structure", style(Family::PawnStructure)),
+        ("Mobility", style(Family::Mobility)),
+        ("King Safety", style(Family::KingSafety)),
+        ("Center Control", style(Family::CenterControl)),
+    ];
+    #[cfg(feature = "spsa")]
+    let options = options.into_iter().chain(crate::search::params::ALL.iter().map(|parameter| {
+        let (min, max) = parameter.range.clone().into_inner();
+        let set = |_: &mut Engine, value: i64| {
+            parameter.value.store(value as i32, std::sync::atomic::Ordering::Relaxed)
+        };
+        (parameter.name, dial(parameter.default.into(), min.into(), max.into(), set))
+    }));
+    options.into_iter().collect()
+}
+
+/// Whether two option names are the same but for case and spacing.
+pub fn is_same_name(a: &str, b: &str) -> bool {
+    let squeeze = |name: &str| name.split_whitespace().collect::<String>().to_lowercase();
+    squeeze(a) == squeeze(b)
+}
+
+/// The path in an option's value, without the quotes that Windows copies with it.
+pub fn path_in(value: &str) -> Option<&Path> {
+    let value = value.trim();
+    let bare = value
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'))
+        .filter(|bare| !bare.contains('"'));
+    Some(bare.unwrap_or(value)).filter(|&path| !path.is_empty() && path != EMPTY).map(Path::new)
+}
+
+impl Engine {
+    /// Sets a UCI option. A number outside its range counts as the nearest one inside.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Option`] if the name is unknown or the value cannot be used.
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), Error> {
+        let found = all().into_iter().find(|(known, _)| is_same_name(known, name));
+        let (name, kind) = found
+            .ok_or_else(|| Error::Option(format!("no option is named '{}'", excerpt(name))))?;
+        log::info!("{name} = {value}");
+        self.apply(name, kind, value.trim())
+            .map_err(|cause| Error::Option(format!("{name}: {cause}")))
+    }
+
+    fn apply(&mut self, name: &str, kind: Kind, value: &str) -> Outcome {
+        match kind {
+            Kind::Spin { min, max, set, .. } => {
+                let number = text::whole_number(value);
+                let asked =
+                    number.ok_or_else(|| format!("'{}' is not a number", excerpt(value)))?;
+                let allowed = asked.clamp(min, max);
+                if allowed != asked {
+                    self.notices.push(format!("{name} runs from {min} to {max}; using {allowed}"));
+                }
+                return set(self, allowed);
+            }
+            Kind::Check(set) => match value.to_lowercase().as_str() {
+                "true" | "on" | "1" => set(self, true),
+                "false" | "off" | "0" => set(self, false),
+                _ => return Err(format!("'{}' is neither true nor false", excerpt(value))),
+            },
+            Kind::Path(set) => return set(self, path_in(value)),
+            Kind::Button(press) => press(self),
+        }
+        Ok(())
+    }
+
+    fn resize_table(&mut self, mebibytes: usize) -> Outcome {
+        let current = self.table.mebibytes();
+        let refuse = |cause: String| {
+            format!("cannot allocate {mebibytes} MiB ({cause}); keeping {current} MiB")
+        };
+        if mebibytes != current {
+            if let Some(free) =
+                memory::available_mebibytes().filter(|free| mebibytes > free + current)
+            {
+                return Err(refuse(format!("{free} MiB are free")));
+            }
+            let table = Table::new(mebibytes).map_err(|error| refuse(error.to_string()))?;
+            // The old table goes before the new one is touched, so the two never add up.
+            self.workers.forget();
+            (self.table, self.is_fresh) = (Arc::new(table), true);
+        }
+        self.warm_up();
+        Ok(())
+    }
+
+    fn resize_workers(&mut self, count: usize) -> Outcome {
+        let started = self.workers.resize(count);
+        self.workers.forget();
+        started
+            .map_err(|error| format!("only {} threads would start: {error}", self.workers.count()))
+    }
+
+    /// The table holds evaluations, which a change of strength makes stale.
+    fn set_strength(&mut self, limited: bool, elo: i64) {
+        let before = self.settings.limit_strength.then_some(self.settings.elo);
+        (self.settings.limit_strength, self.settings.elo) = (limited, elo);
+        if before != limited.then_some(elo) {
+            self.reset();
+        }
+    }
+
+    fn load_tablebases(&mut self, folders: Option<&Path>) -> Outcome {
+        self.tablebases = folders.map(|folders| {
+            // Hosts on every system also use the separator of Windows.
+            let list = folders.to_string_lossy();
+            Tablebases::open(
+                list.split(';')
+                    .flat_map(|part| std::env::split_paths(part.trim()))
+                    .filter(|path| !path.as_os_str().is_empty()),
+            )
+        });
+        if let Some(tablebases) = &self.tablebases {
+            self.notices.push(format!("found {} tablebase files", tablebases.file_count));
+        }
+        self.reset();
+        Ok(())
+    }
+
+    fn load_book(&mut self, path: Option<&Path>) -> Outcome {
+        let open = |path: &Path| {
+            text::open(path)
+                .and_then(Book::new)
+                .map_err(|error| format!("{}: {error}", path.display()))
+        };
+        self.book = path.map(open).transpose()?;
+        Ok(())
+    }
+
+    fn load_weights(&mut self, path: Option<&Path>) -> Outcome {
+        self.plain_weights = match path {
+            Some(path) => Arc::new(Weights::load(path).map_err(|error| {
+                format!("{}: {error}; the weights in use stay", path.display())
+            })?),
+            None => Weights::built_in(),
+        };
+        self.apply_style();
+        Ok(())
+    }
+
+    /// The style is folded into the weights here, so it costs the search nothing.
+    fn apply_style(&mut self) {
+        let styled = self.plain_weights.styled(|family| self.settings.style[family as usize]);
+        if styled != *self.weights {
+            self.weights = Arc::new(styled);
+            self.reset();
+        }
+    }
+}

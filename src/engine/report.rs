@@ -1,0 +1,70 @@
+//! What a search tells its caller.
+
+use std::time::Duration;
+
+use crate::board::Move;
+use crate::search::{Depth, Line, Task};
+
+pub enum Event {
+    Progress(Report),
+    Trying {
+        depth: Depth,
+        mv: Move,
+        number: usize,
+    },
+    /// The last event. Its lines have already come as progress.
+    Done(Report),
+}
+
+/// The result of a search. Scores are for the side to move.
+#[derive(Clone, Debug)]
+pub struct Report {
+    /// Best first, and never empty.
+    pub(crate) lines: Vec<Line>,
+    pub(crate) nodes: u64,
+    pub(crate) elapsed: Duration,
+    pub(crate) permille_full: u32,
+    pub(crate) tablebase_hits: u64,
+    pub(crate) chess960: bool,
+}
+
+impl Report {
+    pub(super) fn new(task: &Task, lines: &[Line], chess960: bool) -> Report {
+        Report {
+            lines: lines.to_vec(),
+            nodes: task.signals.nodes(),
+            elapsed: task.signals.elapsed(),
+            permille_full: task.table.permille_full(),
+            tablebase_hits: task.signals.tablebase_hits(),
+            chess960,
+        }
+    }
+
+    pub(crate) fn best(&self) -> &Line {
+        &self.lines[0]
+    }
+
+    /// The best line in UCI notation. It is empty only after mate or stalemate.
+    pub fn moves(&self) -> Vec<String> {
+        self.best().moves.iter().map(|mv| mv.uci(self.chess960)).collect()
+    }
+
+    /// The score in centipawns, unless a mate has been found.
+    pub fn centipawns(&self) -> Option<i32> {
+        self.mate().is_none().then_some(self.best().score.value())
+    }
+
+    /// The moves until mate: negative if the side to move is mated, and 0 if it already is.
+    pub fn mate(&self) -> Option<i32> {
+        self.best().score.moves_to_mate()
+    }
+
+    /// The nodes searched by all threads.
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+}
+
+pub fn per_second(nodes: u64, elapsed: Duration) -> u64 {
+    (nodes as f64 / elapsed.as_secs_f64().max(1e-6)) as u64
+}

@@ -1,0 +1,94 @@
+//! The long-lived search threads. They all search the same position and share the hash table
+//! (Lazy SMP); the first one leads and gives the answer.
+
+use std::sync::Arc;
+use std::{io, thread};
+
+use crossbeam_channel::{Receiver, Sender};
+
+use super::{Event, Report};
+use crate::search::{Progress, STACK_SIZE, Searcher, Task};
+
+enum Job {
+    Lead {
+        task: Arc<Task>,
+        chess960: bool,
+        events: Sender<Event>,
+        released: Receiver<()>,
+    },
+    Help(Arc<Task>),
+    /// The sender is dropped when the job is done.
+    Forget(Sender<()>),
+}
+
+#[derive(Default)]
+pub struct Workers(Vec<Sender<Job>>);
+
+impl Workers {
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// On an error, the threads that did start stay in use.
+    pub fn resize(&mut self, count: usize) -> io::Result<()> {
+        self.0.truncate(count);
+        while self.0.len() < count {
+            let (sender, jobs) = crossbeam_channel::unbounded();
+            let builder = thread::Builder::new().name(format!("search-{}", self.0.len()));
+            builder.stack_size(STACK_SIZE).spawn(move || work(&jobs))?;
+            self.0.push(sender);
+        }
+        Ok(())
+    }
+
+    /// The answer is sent once the search has ended and `released` has lost its sender.
+    pub fn start(&self, task: Task, chess960: bool, released: Receiver<()>) -> Receiver<Event> {
+        let (task, (events, receiver)) = (Arc::new(task), crossbeam_channel::unbounded());
+        send(&self.0[0], Job::Lead { task: task.clone(), chess960, events, released });
+        // A weakened engine sees as far with many threads as with one.
+        for helper in self.0[1..].iter().filter(|_| task.blur == 0) {
+            send(helper, Job::Help(task.clone()));
+        }
+        receiver
+    }
+
+    /// Clears every thread's histories, and returns when all threads are idle.
+    pub fn forget(&self) {
+        let (busy, idle) = crossbeam_channel::bounded(0);
+        self.0.iter().for_each(|worker| send(worker, Job::Forget(busy.clone())));
+        drop(busy);
+        let _ = idle.recv();
+    }
+}
+
+fn send(worker: &Sender<Job>, job: Job) {
+    worker.send(job).expect("a worker outlives its handle");
+}
+
+fn work(jobs: &Receiver<Job>) {
+    let mut searcher = Searcher::default();
+    for job in jobs {
+        match job {
+            Job::Lead { task, chess960, events, released } => {
+                // Whoever started the search may have gone; then nobody needs its events.
+                let tell = |event: Event| drop(events.send(event));
+                let lines = searcher.lead(&task, &mut |progress| match progress {
+                    Progress::Lines(lines) => {
+                        tell(Event::Progress(Report::new(&task, lines, chess960)))
+                    }
+                    Progress::Trying { depth, mv, number } => {
+                        tell(Event::Trying { depth, mv, number })
+                    }
+                });
+                task.signals.stop();
+                let report = Report::new(&task, &lines, chess960);
+                log::debug!("searched {} nodes in {:?}", report.nodes, report.elapsed);
+                drop(task);
+                let _ = released.recv();
+                tell(Event::Done(report));
+            }
+            Job::Help(task) => searcher.help(&task),
+            Job::Forget(_busy) => searcher.forget(),
+        }
+    }
+}

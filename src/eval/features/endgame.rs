@@ -1,0 +1,87 @@
+//! Endgame knowledge: mating a bare king, and material that is hard to win with.
+
+use shakmaty::{Bitboard, Color, Role, Square};
+
+use super::officer_points;
+use crate::board::Position;
+use crate::board::geometry::{edge_distance, rank_edge_distance, shade_of};
+use crate::eval::sink::Sink;
+use crate::eval::term::{Term, steps, terms};
+
+terms! { Endgame after super::threats::END;
+    EDGE: "bare-king-at-edge" [] ~100, "bare king driven to the edge";
+    CORNER: "bare-king-in-bishop-corner" [] ~100, "bare king driven to the bishop's corner";
+    KINGS_CLOSE: "king-closing-in" [] ~100, "king closing in";
+    /// By the side's lead in officers.
+    NO_PAWNS: "no-pawns-left" [steps(&["behind", "level", "a-little-ahead", "a-minor-ahead", "far-ahead"])] ~100, "no pawns left";
+    LONE_MINOR: "lone-minor-piece" [] ~150, "too little to mate with";
+    BOTH_WINGS: "pawns-on-both-wings" [] ~30, "pawns on both wings";
+    /// For each pawn, when no officer is left on the board.
+    PAWN_ENDING: "pawn-ending" [] ~50, "pawns in a pawn ending";
+    OPPOSITION: "opposition" [] ~40, "opposition";
+}
+
+/// The side that has only officers left and faces a bare king, if there is one.
+#[inline(always)]
+pub fn hunter(position: &Position) -> Option<Color> {
+    if position.role(Role::Pawn).any() {
+        return None;
+    }
+    Color::ALL
+        .into_iter()
+        .find(|&side| position.officers(side).any() && position.officers(!side).is_empty())
+}
+
+/// The terms of the mating net, and the least that the tuner may make them. Results say little
+/// about the way to a certain win, and one weight of the wrong sign spoils every later game.
+pub const MATING_NET: ([Term; 3], i32) = ([EDGE.term(), CORNER.term(), KINGS_CLOSE.term()], 10);
+
+/// Each feature grows as the net closes.
+#[inline(always)]
+pub fn mating_net(position: &Position, us: Color, sink: &mut impl Sink) {
+    let (king, prey) = (position.king(us), position.king(!us));
+    let walk =
+        |a: Square, b: Square| (a.file().distance(b.file()) + a.rank().distance(b.rank())) as i32;
+    sink.count(us, KINGS_CLOSE.term(), 14 - walk(king, prey), king.into());
+
+    let bishop = position.pieces(us, Role::Bishop).single_square();
+    match bishop.filter(|_| position.straight_sliders().is_empty()) {
+        // Bishop and knight can only force mate in a corner of the bishop's colour.
+        Some(bishop) => {
+            let corners = (Bitboard::CORNERS & shade_of(bishop)).into_iter();
+            let distance = corners.map(|corner| walk(corner, prey)).min().unwrap_or(7);
+            sink.count(us, CORNER.term(), 4 * (7 - distance), prey.into());
+        }
+        None => {
+            let room = edge_distance(prey.file()) + rank_edge_distance(prey.rank());
+            sink.count(us, EDGE.term(), 2 * (6 - room as i32), prey.into());
+        }
+    }
+}
+
+#[inline(always)]
+pub fn winning_chances(position: &Position, us: Color, sink: &mut impl Sink) {
+    let pawns = position.pieces(us, Role::Pawn);
+    let queenside = Bitboard::WEST & crate::board::geometry::west(Bitboard::WEST);
+    let both_wings = pawns.intersects(queenside) & pawns.intersects(queenside.flip_horizontal());
+    sink.count(us, BOTH_WINGS.term(), i32::from(both_wings), Bitboard::EMPTY);
+    if pawns.is_empty() {
+        let points = officer_points(position, us);
+        let lead = match points - officer_points(position, !us) {
+            ..0 => 0,
+            0 => 1,
+            1..=2 => 2,
+            3 => 3,
+            4.. => 4,
+        };
+        sink.count(us, NO_PAWNS.at([lead]), 1, Bitboard::EMPTY);
+        sink.count(us, LONE_MINOR.term(), i32::from(points == 3), position.officers(us));
+    }
+    if (position.officers(us) | position.officers(!us)).is_empty() {
+        sink.count(us, PAWN_ENDING.term(), pawns.count() as i32, Bitboard::EMPTY);
+        let (king, enemy) = (position.king(us), position.king(!us));
+        let facing = king.distance(enemy) == 2
+            && (king.file() == enemy.file() || king.rank() == enemy.rank());
+        sink.when(facing && position.turn() != us, us, OPPOSITION.term(), king);
+    }
+}

@@ -1,0 +1,133 @@
+//! King safety: the pawn cover, and the attack on it.
+//!
+//! Danger grows faster than the number of attackers. Tables indexed by counts capture that and
+//! stay linear in their weights.
+
+use shakmaty::{Bitboard, Color, File, Role, Square, attacks};
+
+use crate::board::Position;
+use crate::board::geometry::{beside, edge_distance, forward, ranks, relative_rank};
+use crate::eval::attacks::Attacks;
+use crate::eval::sink::Sink;
+use crate::eval::term::{Axis, FILE_PAIRS, OFFICERS, cases, officer_index, steps, terms, up_to};
+
+/// Whether the attacker has a queen.
+const QUEEN: Axis = cases(&["without-queen", "with-queen"]);
+const WHICH_FILE: Axis = cases(&["beside-king", "king-file"]);
+/// The rank of the nearest pawn on a file, as the defender counts.
+const PAWN_RANK: Axis = steps(&["none", "2nd", "3rd", "4th", "5th", "6th", "7th"]);
+
+terms! { KingSafety after super::mobility::END;
+    SHELTER: "pawn-shelter" [WHICH_FILE, FILE_PAIRS, PAWN_RANK] ~30, "pawn shelter";
+    STORM: "pawn-storm" [cases(&["free", "blocked"]), FILE_PAIRS, PAWN_RANK] ~30, "enemy pawn storm";
+    OPEN_FILE: "open-file-at-king" [WHICH_FILE] ~25, "open file at the king";
+    NO_PAWNS: "pawnless-flank" [] ~40, "king far from the pawns";
+    CASTLING: "castling-rights" [up_to(2)] ~30, "right to castle";
+    /// By the number of the zone's squares that the piece hits.
+    ZONE_ATTACK: "king-zone-attack" [OFFICERS, up_to(4)] ~25, "attack on the king's zone";
+    /// By the number of attackers, and of officers that guard the zone.
+    ATTACKERS: "king-attackers" [QUEEN, up_to(4), up_to(3)] ~40, "enemy attack on the king";
+    /// By hits on the zone, weak squares in it and safe checks together.
+    PRESSURE: "king-pressure" [QUEEN, up_to(31)] ~100, "enemy attack on the king";
+    WEAK_SQUARES: "weak-king-squares" [QUEEN, up_to(5)] ~40, "weak squares around the king";
+    SAFE_CHECK: "safe-check" [QUEEN, OFFICERS, up_to(2)] ~70, "exposure to {1} checks";
+    UNSAFE_CHECK: "unsafe-check" [QUEEN, OFFICERS] ~20, "exposure to {1} checks";
+    CONTACT_CHECK: "queen-contact-check" [] ~70, "exposure to queen checks";
+    /// By the squares that a queen on the king's square would see.
+    OPEN_LINES: "king-open-lines" [QUEEN, up_to(20)] ~40, "open lines to the king";
+    FLANK_ATTACK: "king-flank-attack" [QUEEN, up_to(24)] ~50, "enemy pressure on the king's wing";
+    FLANK_DEFENCE: "king-flank-defence" [QUEEN] ~8, "defence of the king's wing";
+}
+
+/// The three files around a king, moved in from the edge.
+#[inline(always)]
+fn flank(king: Square) -> Bitboard {
+    let file = Bitboard::from_file(king.file().clamp(File::B, File::G));
+    file | beside(file)
+}
+
+#[inline(always)]
+pub fn shelter(position: &Position, us: Color, sink: &mut impl Sink) {
+    let king = position.king(us);
+    let in_front = ranks(us, relative_rank(us, king) as u32, 7);
+    let center = king.file().clamp(File::B, File::G).to_u32();
+    for file in [center - 1, center, center + 1].map(File::new) {
+        let nearest = |side: Color| {
+            let pawns = position.pieces(side, Role::Pawn) & in_front & file;
+            us.fold_wb(pawns.first(), pawns.last()).map_or(0, |pawn| relative_rank(us, pawn))
+        };
+        let (ours, theirs) = (nearest(us), nearest(!us));
+        let (which, edge) = (usize::from(file == king.file()), edge_distance(file));
+        let blocked = usize::from((ours != 0) & (theirs == ours + 1));
+        sink.one(us, SHELTER.at([which, edge, ours]), king);
+        sink.one(us, STORM.at([blocked, edge, theirs]), king);
+        sink.when(ours + theirs == 0, us, OPEN_FILE.at([which]), king);
+    }
+    sink.when(flank(king).is_disjoint(position.role(Role::Pawn)), us, NO_PAWNS.term(), king);
+}
+
+/// One of our officers against the enemy king's zone.
+#[inline(always)]
+pub fn zone_attack(
+    us: Color,
+    role: Role,
+    square: Square,
+    reach: Bitboard,
+    attacks: &mut Attacks,
+    sink: &mut impl Sink,
+) {
+    let hits = (reach & attacks.of(!us).king_zone).count();
+    sink.when(hits > 0, us, ZONE_ATTACK.at([officer_index(role), hits.min(4)]), square);
+    let ours = attacks.of_mut(us);
+    ours.zone_attackers += usize::from(hits > 0);
+    ours.zone_hits += hits;
+}
+
+/// The danger to our own king.
+#[inline(always)]
+pub fn danger(position: &Position, us: Color, attacks: &Attacks, sink: &mut impl Sink) {
+    let (king, ours, theirs) = (position.king(us), attacks.of(us), attacks.of(!us));
+    let queen = usize::from(position.pieces(!us, Role::Queen).any());
+    let rights = (position.castling() & position.side(us)).count().min(2);
+    sink.when(rights > 0, us, CASTLING.at([rights]), king);
+
+    // A square is weak when at most the king or the queen guards it.
+    let weak = theirs.all & !ours.twice & (!ours.all | ours.by(Role::King) | ours.by(Role::Queen));
+    let weak_count = (weak & ours.king_zone).count();
+    sink.when(weak_count > 0, us, WEAK_SQUARES.at([queen, weak_count.min(5)]), king);
+
+    let safe = !ours.all | weak & theirs.twice;
+    let blockers = position.occupied() ^ position.pieces(us, Role::Queen);
+    let diagonal = attacks::bishop_attacks(king, blockers);
+    let straight = attacks::rook_attacks(king, blockers);
+    let mut checkers = 0;
+    for (role, lines) in [
+        (Role::Knight, attacks::knight_attacks(king)),
+        (Role::Bishop, diagonal),
+        (Role::Rook, straight),
+        (Role::Queen, diagonal | straight),
+    ] {
+        let checks = lines & theirs.by(role) & !position.side(!us);
+        let (officer, safe_count) = (officer_index(role), (checks & safe).count().min(2));
+        sink.when(safe_count > 0, us, SAFE_CHECK.at([queen, officer, safe_count]), king);
+        sink.when((checks & !safe).any(), us, UNSAFE_CHECK.at([queen, officer]), king);
+        checkers += usize::from(safe_count > 0);
+    }
+    let contact = ours.by(Role::King) & theirs.by(Role::Queen) & safe & !position.side(!us);
+    sink.when(contact.any(), us, CONTACT_CHECK.term(), king);
+
+    let near = ours.king_zone | forward(us, ours.king_zone);
+    let guards = (near & position.officers(us)).count().min(3);
+    let attackers = theirs.zone_attackers.min(4);
+    sink.when(attackers > 0, us, ATTACKERS.at([queen, attackers, guards]), king);
+    let pressure = theirs.zone_hits + attackers + 2 * weak_count + 3 * checkers;
+    sink.when(pressure > 0, us, PRESSURE.at([queen, pressure.min(31)]), king);
+
+    let open_lines = ((diagonal | straight) & !position.side(us)).count();
+    sink.one(us, OPEN_LINES.at([queen, open_lines.min(20)]), king);
+    let wing = flank(king) & ranks(us, 0, 4);
+    let siege = (wing & theirs.all).count() + (wing & theirs.twice).count();
+    sink.one(us, FLANK_ATTACK.at([queen, siege.min(24)]), king);
+    let cover = (wing & ours.all).count() + (wing & ours.twice).count();
+    sink.count(us, FLANK_DEFENCE.at([queen]), cover as i32, king.into());
+}

@@ -1,0 +1,145 @@
+//! The features, a file for each theme, and the order in which they are worked out.
+//!
+//! They fall in three stages by what they depend on, so that the search can cache the first two.
+//! Each function takes a side and is inlined once for White and once for Black.
+
+mod center;
+mod endgame;
+mod king_safety;
+mod material;
+mod mobility;
+mod passers;
+mod pawns;
+mod placement;
+mod threats;
+
+use shakmaty::Color::{Black, White};
+use shakmaty::{Bitboard, Color, Role};
+
+pub use endgame::{MATING_NET, hunter};
+pub use material::officer_points;
+
+use super::attacks::Attacks;
+use super::sink::Sink;
+use super::term::{Definition, Term};
+use crate::board::Position;
+
+/// In the order in which the files' `terms!` follow each other.
+const DEFINITIONS: [&[Definition]; 9] = [
+    material::DEFINITIONS,
+    pawns::DEFINITIONS,
+    passers::DEFINITIONS,
+    mobility::DEFINITIONS,
+    king_safety::DEFINITIONS,
+    center::DEFINITIONS,
+    threats::DEFINITIONS,
+    endgame::DEFINITIONS,
+    placement::DEFINITIONS,
+];
+
+pub const TERM_COUNT: usize = placement::END;
+
+/// Every table, with its first term.
+pub fn tables() -> impl Iterator<Item = (Term, &'static Definition)> {
+    DEFINITIONS
+        .into_iter()
+        .flatten()
+        .scan(0, |next, table| Some((std::mem::replace(next, *next + table.size()), table)))
+}
+
+/// Every feature of a position.
+#[inline(always)]
+pub fn all(position: &Position, sink: &mut impl Sink) {
+    if let Some(hunter) = hunter(position) {
+        return bare_king(position, hunter, sink);
+    }
+    let passers = pawns_alone(position, sink);
+    pawns_and_kings(position, passers, sink);
+    with_pieces(position, passers, sink);
+}
+
+/// Against a bare king only material and the mating net matter. Other terms would be noise.
+#[inline(always)]
+pub fn bare_king(position: &Position, hunter: Color, sink: &mut impl Sink) {
+    material::count(position, hunter, sink);
+    endgame::mating_net(position, hunter, sink);
+}
+
+/// The features that depend on the pawns alone. Returns the passed pawns of both sides.
+#[inline(always)]
+pub fn pawns_alone(position: &Position, sink: &mut impl Sink) -> Bitboard {
+    pawns::structure(position, White, sink);
+    pawns::structure(position, Black, sink);
+    passers::find(position, White, sink) | passers::find(position, Black, sink)
+}
+
+/// The features that depend on the pawns and the kings alone.
+#[inline(always)]
+pub fn pawns_and_kings(position: &Position, passers: Bitboard, sink: &mut impl Sink) {
+    side_pawns_and_king(position, White, passers, sink);
+    side_pawns_and_king(position, Black, passers, sink);
+}
+
+#[inline(always)]
+fn side_pawns_and_king(position: &Position, us: Color, passers: Bitboard, sink: &mut impl Sink) {
+    placement::pawns_and_king(position, us, sink);
+    king_safety::shelter(position, us, sink);
+    passers::king_distances(position, us, passers, sink);
+}
+
+/// The features that depend on the other pieces too.
+#[inline(always)]
+pub fn with_pieces(position: &Position, passers: Bitboard, sink: &mut impl Sink) {
+    let mut attacks = Attacks::of_pawns_and_kings(position);
+    officers(position, White, &mut attacks, sink);
+    officers(position, Black, &mut attacks, sink);
+    with_attacks(position, White, passers, &attacks, sink);
+    with_attacks(position, Black, passers, &attacks, sink);
+}
+
+#[inline(always)]
+fn officers(position: &Position, us: Color, attacks: &mut Attacks, sink: &mut impl Sink) {
+    officers_of(Role::Knight, position, us, attacks, sink);
+    officers_of(Role::Bishop, position, us, attacks, sink);
+    officers_of(Role::Rook, position, us, attacks, sink);
+    officers_of(Role::Queen, position, us, attacks, sink);
+}
+
+/// Visits each officer of one role, and adds what it attacks to the maps.
+#[inline(always)]
+fn officers_of(
+    role: Role,
+    position: &Position,
+    us: Color,
+    attacks: &mut Attacks,
+    sink: &mut impl Sink,
+) {
+    let area = mobility::area(position, us, attacks);
+    for square in position.pieces(us, role) {
+        let reach = mobility::reach(position, us, role, square);
+        attacks.of_mut(us).add(role, reach);
+        mobility::officer(us, role, square, reach & area, sink);
+        placement::officer(position, us, role, square, reach, sink);
+        king_safety::zone_attack(us, role, square, reach, attacks, sink);
+    }
+}
+
+/// The features that need the finished attack maps.
+#[inline(always)]
+fn with_attacks(
+    position: &Position,
+    us: Color,
+    passers: Bitboard,
+    attacks: &Attacks,
+    sink: &mut impl Sink,
+) {
+    material::count(position, us, sink);
+    material::balance(position, us, sink);
+    placement::posts(position, us, attacks, sink);
+    mobility::restraint(position, us, attacks, sink);
+    passers::prospects(position, us, passers, attacks, sink);
+    king_safety::danger(position, us, attacks, sink);
+    center::control(position, us, attacks, sink);
+    threats::against_enemy(position, us, attacks, sink);
+    endgame::winning_chances(position, us, sink);
+}

@@ -1,0 +1,50 @@
+//! Pawn structure: strong and weak pawns.
+
+use shakmaty::{Bitboard, Color, Role};
+
+use crate::board::Position;
+use crate::board::geometry::{
+    ahead, beside, edge_distance, files_of, forward, pawn_attacks, relative_rank,
+};
+use crate::eval::sink::Sink;
+use crate::eval::term::{Axis, FILE_PAIRS, RANKS, cases, terms};
+
+/// Whether an enemy pawn stands ahead on the file.
+const FILE_STATE: Axis = cases(&["half-open", "closed"]);
+
+terms! { PawnStructure after super::material::END;
+    ISOLATED: "isolated-pawn" [FILE_STATE, FILE_PAIRS] ~20, "isolated pawn";
+    DOUBLED: "doubled-pawn" [cases(&["connected", "isolated"]), FILE_PAIRS] ~25, "doubled pawn";
+    BACKWARD: "backward-pawn" [FILE_STATE, RANKS] ~15, "backward pawn";
+    PHALANX: "pawn-phalanx" [FILE_STATE, RANKS] ~50, "pawn phalanx";
+    DEFENDED: "defended-pawn" [FILE_STATE, RANKS] ~40, "protected pawn";
+    BLOCKED: "blocked-pawn" [RANKS] ~20, "blocked pawn";
+    LEVER: "pawn-lever" [RANKS] ~20, "pawn lever";
+    UNOPPOSED: "unopposed-pawn" [RANKS] ~15, "unopposed pawn";
+}
+
+#[inline(always)]
+pub fn structure(position: &Position, us: Color, sink: &mut impl Sink) {
+    let (ours, theirs) = (position.pieces(us, Role::Pawn), position.pieces(!us, Role::Pawn));
+    let (our_attacks, their_attacks) = (pawn_attacks(us, ours), pawn_attacks(!us, theirs));
+    let opposed = ahead(!us, theirs);
+    let isolated = !beside(files_of(ours));
+    let doubled = ahead(!us, ours);
+    // No neighbour is level with it or behind it, and it cannot step up to them.
+    let supportable = beside(ours | ahead(us, ours));
+    let backward = !supportable & !isolated & forward(!us, their_attacks | theirs);
+
+    for pawn in ours {
+        let (rank, file) = (relative_rank(us, pawn), edge_distance(pawn.file()));
+        let is = |set: Bitboard| set.contains(pawn);
+        let closed = usize::from(is(opposed));
+        sink.when(is(isolated), us, ISOLATED.at([closed, file]), pawn);
+        sink.when(is(doubled), us, DOUBLED.at([usize::from(is(isolated)), file]), pawn);
+        sink.when(is(backward), us, BACKWARD.at([closed, rank]), pawn);
+        sink.when(is(beside(ours)), us, PHALANX.at([closed, rank]), pawn);
+        sink.when(is(our_attacks), us, DEFENDED.at([closed, rank]), pawn);
+        sink.when(is(forward(!us, theirs)), us, BLOCKED.at([rank]), pawn);
+        sink.when(is(their_attacks), us, LEVER.at([rank]), pawn);
+        sink.when(!is(opposed), us, UNOPPOSED.at([rank]), pawn);
+    }
+}

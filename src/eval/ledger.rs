@@ -1,0 +1,81 @@
+//! The sink that people read: it keeps every term with its side, place and value.
+
+use shakmaty::{Bitboard, Color};
+
+use super::features::{self, tables};
+use super::sink::Sink;
+use super::term::Term;
+use super::{Blend, Family, MAX_EVAL, Weights};
+use crate::board::Position;
+
+/// One reason in the ledger.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub family: Family,
+    /// What a player would call it.
+    pub name: String,
+    /// The side that it counts for or against.
+    pub side: Color,
+    /// The pieces or squares that it concerns, if any.
+    pub place: Bitboard,
+    pub count: i32,
+    /// Its worth to White in centipawns, after blending.
+    pub value: f64,
+}
+
+/// The whole evaluation of a position, term by term.
+#[derive(Clone, Debug)]
+pub struct Ledger {
+    pub entries: Vec<Entry>,
+    pub blend: Blend,
+}
+
+struct Recorder<'a> {
+    weights: &'a Weights,
+    ledger: Ledger,
+}
+
+impl Sink for Recorder<'_> {
+    fn count(&mut self, side: Color, term: Term, count: i32, place: Bitboard) {
+        if count == 0 {
+            return;
+        }
+        let (start, table) =
+            tables().take_while(|&(start, _)| start <= term).last().expect("terms start at zero");
+        let (family, name) = (table.family, table.name_at(term - start));
+        let ([early, late], weight) = (self.ledger.blend.factors(), self.weights.get(term));
+        let worth = early * f64::from(weight.middlegame()) + late * f64::from(weight.endgame());
+        let value = worth * f64::from(side.fold_wb(count, -count));
+        // Several tables may refine one idea. Under one name, they make one entry.
+        let entries = &mut self.ledger.entries;
+        match entries.iter_mut().find(|e| (e.side, e.place, &e.name) == (side, place, &name)) {
+            Some(entry) => entry.value += value,
+            None => entries.push(Entry { family, name, side, place, count, value }),
+        }
+    }
+
+    fn each(&mut self, side: Color, term: Term, pieces: Bitboard) {
+        pieces.into_iter().for_each(|square| self.one(side, term, square));
+    }
+}
+
+impl Ledger {
+    pub fn of(position: &Position, weights: &Weights) -> Ledger {
+        let ledger = Ledger { entries: Vec::new(), blend: Blend::of(position) };
+        let mut recorder = Recorder { weights, ledger };
+        features::all(position, &mut recorder);
+        recorder.ledger
+    }
+
+    /// The worth to White of the chosen entries, in centipawns.
+    pub fn sum(&self, chosen: impl Fn(&Entry) -> bool) -> f64 {
+        self.entries.iter().filter(|entry| chosen(entry)).fold(0.0, |sum, entry| sum + entry.value)
+    }
+
+    /// The score for White in whole centipawns, exactly as the search gets it.
+    pub fn total(&self) -> i32 {
+        // True sums are multiples of 1/384, so this only undoes floating-point error.
+        let sum = self.sum(|_| true);
+        ((sum + 1e-4_f64.copysign(sum)) as i32).clamp(-MAX_EVAL, MAX_EVAL)
+    }
+}

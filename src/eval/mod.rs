@@ -1,0 +1,26 @@
+//! The evaluation: a dot product of features and weights, blended by the game phase.
+//!
+//! Each feature is written once, in `features/`, and reports to a [`Sink`]. Three sinks listen:
+//! the [`Evaluator`] adds up weights for the search, the [`Ledger`] keeps every entry for people,
+//! and [`Coefficients`] keeps the sparse vector for the tuner.
+
+mod attacks;
+mod blend;
+mod coefficients;
+mod evaluator;
+mod features;
+mod ledger;
+mod sink;
+mod term;
+#[cfg(test)]
+mod tests;
+mod weights;
+mod weights_file;
+
+pub use blend::Blend;
+pub use coefficients::{Coefficient, Coefficients};
+pub use evaluator::{Evaluator, MAX_EVAL};
+pub use features::{MATING_NET, TERM_COUNT, hunter, tables};
+pub use ledger::{Entry, Ledger};
+pub use term::Family;
+pub use weights::{Pair, Weights};

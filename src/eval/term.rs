@@ -1,0 +1,203 @@
+//! Terms: the named places in the weight vector, grouped in tables and families.
+
+/// The index of one weight.
+pub type Term = usize;
+
+/// A theme of the evaluation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Family {
+    Material,
+    Placement,
+    PawnStructure,
+    Mobility,
+    KingSafety,
+    CenterControl,
+    Threats,
+    Endgame,
+}
+
+impl Family {
+    pub const ALL: [Family; 8] = [
+        Family::Material,
+        Family::Placement,
+        Family::PawnStructure,
+        Family::Mobility,
+        Family::KingSafety,
+        Family::CenterControl,
+        Family::Threats,
+        Family::Endgame,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Family::Material => "material",
+            Family::Placement => "piece placement",
+            Family::PawnStructure => "pawn structure",
+            Family::Mobility => "mobility",
+            Family::KingSafety => "king safety",
+            Family::CenterControl => "center control",
+            Family::Threats => "threats",
+            Family::Endgame => "endgame",
+        }
+    }
+}
+
+/// One dimension of a table.
+#[derive(Clone, Copy, Debug)]
+pub struct Axis {
+    pub labels: &'static [&'static str],
+    /// Neighbours along an ordered axis mean nearly the same, so the tuner keeps them close.
+    pub ordered: bool,
+}
+
+/// An axis of unrelated cases.
+pub const fn cases(labels: &'static [&'static str]) -> Axis {
+    Axis { labels, ordered: false }
+}
+
+/// An axis of steps along a scale.
+pub const fn steps(labels: &'static [&'static str]) -> Axis {
+    Axis { labels, ordered: true }
+}
+
+/// The numbers from 0 to `most`.
+pub const fn up_to(most: usize) -> Axis {
+    const NUMBERS: &[&str] = &[
+        "0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12", "13", "14", "15", "16",
+        "17", "18", "19", "20", "21", "22", "23", "24", "25", "26", "27", "28", "29", "30", "31",
+    ];
+    steps(NUMBERS.split_at(most + 1).0)
+}
+
+pub const ROLES: Axis = cases(&["pawn", "knight", "bishop", "rook", "queen", "king"]);
+/// Every role but the king.
+pub const MEN: Axis = cases(ROLES.labels.split_at(5).0);
+/// Knight, bishop, rook and queen.
+pub const OFFICERS: Axis = cases(MEN.labels.split_at(1).1);
+pub const MINORS: Axis = cases(OFFICERS.labels.split_at(2).0);
+/// Ranks as the owner of the piece counts them.
+pub const RANKS: Axis = steps(&["1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th"]);
+pub const FILES: Axis = steps(&["a", "b", "c", "d", "e", "f", "g", "h"]);
+/// Files from the edge inwards.
+pub const FILE_PAIRS: Axis = steps(&["rook-file", "knight-file", "bishop-file", "center-file"]);
+
+/// A role as an index into [`OFFICERS`].
+#[inline(always)]
+pub fn officer_index(role: shakmaty::Role) -> usize {
+    role as usize - 2
+}
+
+/// What a table of terms is called and how it is laid out.
+#[derive(Clone, Copy, Debug)]
+pub struct Definition {
+    pub family: Family,
+    /// The key in weights files. It never changes once released.
+    pub key: &'static str,
+    pub axes: &'static [Axis],
+    /// The size, in centipawns, that the tuner expects of these weights before it sees any game.
+    pub spread: u16,
+    /// What a player would call the term. `{0}` stands for its label on the first axis, and so on.
+    pub name: &'static str,
+}
+
+impl Definition {
+    pub const fn size(&self) -> usize {
+        let (mut size, mut axis) = (1, 0);
+        while axis < self.axes.len() {
+            size *= self.axes[axis].labels.len();
+            axis += 1;
+        }
+        size
+    }
+
+    /// The label on each axis of the term `offset` places into the table.
+    pub fn labels(&self, mut offset: usize) -> Vec<&'static str> {
+        let mut labels = vec![""; self.axes.len()];
+        for (label, axis) in labels.iter_mut().zip(self.axes).rev() {
+            *label = axis.labels[offset % axis.labels.len()];
+            offset /= axis.labels.len();
+        }
+        labels
+    }
+
+    /// The player's name for the term `offset` places into the table.
+    pub fn name_at(&self, offset: usize) -> String {
+        let labels = self.labels(offset).into_iter().enumerate();
+        labels.fold(self.name.to_owned(), |name, (axis, label)| {
+            name.replace(&format!("{{{axis}}}"), &label.replace('-', " "))
+        })
+    }
+}
+
+/// The term that follows the first `count` tables, when they begin at `start`.
+pub const fn end_of(start: Term, definitions: &[Definition], count: usize) -> Term {
+    match count {
+        0 => start,
+        _ => end_of(start, definitions, count - 1) + definitions[count - 1].size(),
+    }
+}
+
+/// Turns coordinates into terms. Tables are constants, so this is plain arithmetic at run time.
+#[derive(Clone, Copy)]
+pub struct Table<const AXES: usize> {
+    start: Term,
+    lengths: [usize; AXES],
+}
+
+impl<const AXES: usize> Table<AXES> {
+    pub const fn new(start: Term, definitions: &[Definition], index: usize) -> Table<AXES> {
+        let (mut lengths, mut axis) = ([0; AXES], 0);
+        while axis < AXES {
+            lengths[axis] = definitions[index].axes[axis].labels.len();
+            axis += 1;
+        }
+        Table { start: end_of(start, definitions, index), lengths }
+    }
+
+    #[inline(always)]
+    pub fn at(self, coordinates: [usize; AXES]) -> Term {
+        let mut offset = 0;
+        for (coordinate, length) in coordinates.into_iter().zip(self.lengths) {
+            debug_assert!(coordinate < length, "table at {} has no {coordinates:?}", self.start);
+            offset = offset * length + coordinate;
+        }
+        self.start + offset
+    }
+}
+
+impl Table<0> {
+    /// The only term of a table without axes.
+    #[inline(always)]
+    pub const fn term(self) -> Term {
+        self.start
+    }
+}
+
+/// Declares the tables of one file as `CONSTANT: "key" [axes] ~spread, "name";`. They follow
+/// those of the module named after `after`.
+macro_rules! terms {
+    ($family:ident after $start:expr;
+     $($(#[$doc:meta])* $table:ident: $key:literal [$($axis:expr),*] ~$spread:literal, $name:literal;)+
+    ) => {
+        pub const DEFINITIONS: &[$crate::eval::term::Definition] = &[$(
+            $crate::eval::term::Definition {
+                family: $crate::eval::term::Family::$family,
+                key: $key,
+                axes: &[$($axis),*],
+                spread: $spread,
+                name: $name,
+            }
+        ),+];
+        pub const END: usize = $crate::eval::term::end_of($start, DEFINITIONS, DEFINITIONS.len());
+
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Order { $($table),+ }
+        $(
+            $(#[$doc])*
+            const $table: $crate::eval::term::Table<
+                { DEFINITIONS[Order::$table as usize].axes.len() },
+            > = $crate::eval::term::Table::new($start, DEFINITIONS, Order::$table as usize);
+        )+
+    };
+}
+pub(super) use terms;

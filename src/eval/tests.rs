@@ -1,0 +1,170 @@
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use shakmaty::{Color, EnPassantMode, Position as _, Square};
+
+use super::*;
+use crate::board::Game;
+use crate::board::tests::{game, random_positions};
+
+/// Every weight is in play, so that no mistake hides behind a zero.
+fn random_weights(seed: u64) -> Arc<Weights> {
+    let (mut rng, mut weights) = (fastrand::Rng::with_seed(seed), Weights::zero());
+    (0..TERM_COUNT)
+        .for_each(|term| weights.set(term, Pair::new(rng.i32(-40..=40), rng.i32(-40..=40))));
+    Arc::new(weights)
+}
+
+fn for_white(evaluator: &mut Evaluator, game: &Game) -> i32 {
+    evaluator.evaluate(game.position()) * game.position().turn().fold_wb(1, -1)
+}
+
+#[test]
+fn mirroring_the_colours_negates_the_score() {
+    let mut evaluator = Evaluator::new(random_weights(1));
+    for game in random_positions(1, 150) {
+        let setup = game.position().to_chess().to_setup(EnPassantMode::Legal).into_mirrored();
+        let mirrored = Game::from_setup(setup).unwrap();
+        assert_eq!(
+            for_white(&mut evaluator, &game),
+            -for_white(&mut evaluator, &mirrored),
+            "{}",
+            game.fen()
+        );
+    }
+}
+
+#[test]
+fn coefficients_times_weights_give_the_cached_score() {
+    let weights = random_weights(2);
+    let (mut evaluator, mut coefficients) =
+        (Evaluator::new(weights.clone()), Coefficients::default());
+    for game in random_positions(2, 100) {
+        let terms = coefficients.of(game.position()).iter();
+        let sum = terms
+            .fold(Pair::default(), |sum, &(term, count)| sum + weights.get(term as usize) * count);
+        assert_eq!(
+            Blend::of(game.position()).apply(sum),
+            for_white(&mut evaluator, &game),
+            "{}",
+            game.fen()
+        );
+    }
+}
+
+#[test]
+fn the_ledger_adds_up_to_the_score() {
+    for weights in [random_weights(3), Weights::built_in()] {
+        let mut evaluator = Evaluator::new(weights.clone());
+        for game in random_positions(3, 12).iter().step_by(5) {
+            assert_eq!(
+                Ledger::of(game.position(), &weights).total(),
+                for_white(&mut evaluator, game),
+                "{}",
+                game.fen()
+            );
+        }
+    }
+}
+
+#[test]
+fn the_largest_weights_and_the_most_pieces_do_not_overflow() {
+    let mut weights = Weights::zero();
+    (0..TERM_COUNT).for_each(|term| weights.set(term, Pair::new(Weights::LIMIT, Weights::LIMIT)));
+    let crowded = game("3Q4/1Q4Q1/4Q3/2Q4R/Q4Q2/3Q4/1Q4Rp/1K1BBNNk w - -");
+    assert_eq!(
+        Evaluator::new(Arc::new(weights.styled(|_| 200))).evaluate(crowded.position()),
+        MAX_EVAL
+    );
+}
+
+#[test]
+fn features_are_found_where_a_player_sees_them() {
+    use Square::*;
+    for (fen, name, side, square) in [
+        ("4k3/pp3ppp/3p4/3N4/4P3/8/8/4K3 w - -", "outpost", Color::White, D5),
+        ("4k3/5ppp/8/8/1P6/8/5PPP/4K3 w - -", "passed pawn", Color::White, B4),
+        ("4k3/5ppp/8/3p4/8/4P3/5PPP/4K3 w - -", "isolated pawn", Color::Black, D5),
+        ("4k3/8/3p4/4p3/4P3/8/8/4K3 w - -", "unopposed pawn", Color::Black, D6),
+        ("4k3/8/3p4/4p3/2P1P3/8/8/4K3 w - -", "backward pawn", Color::Black, D6),
+        ("4k3/pp6/8/8/8/8/PP6/3RK3 w - -", "rook on an open file", Color::White, D1),
+        ("4k3/8/2n5/1B6/8/8/P7/4K3 w - -", "pinned knight", Color::Black, C6),
+        ("4k3/8/8/2n5/3P4/8/8/4K3 b - -", "pawn attack on a loose knight", Color::White, C5),
+        ("6k1/5ppp/8/8/8/8/8/R3K3 w - -", "exposure to rook checks", Color::Black, G8),
+        ("8/8/8/P4k2/8/8/8/4K3 w - -", "passed pawn that the king cannot catch", Color::White, A5),
+    ] {
+        let entries = Ledger::of(game(fen).position(), &Weights::built_in()).entries;
+        assert!(
+            entries.iter().any(|e| (&*e.name, e.side, e.place) == (name, side, square.into())),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn drawn_endings_score_near_zero() {
+    let mut evaluator = Evaluator::new(Weights::built_in());
+    for fen in [
+        "4k3/8/8/8/8/8/8/1NN1K3 w - -",
+        "7k/8/8/7P/8/8/8/4KB2 w - -",
+        "3bk3/8/8/8/8/8/8/R3K3 w - -",
+    ] {
+        assert!(evaluator.evaluate(game(fen).position()).abs() < 80, "{fen}");
+    }
+    assert!(evaluator.evaluate(game("7k/8/8/7P/8/8/8/2B1K3 w - -").position()) > 250);
+}
+
+#[test]
+fn a_style_scales_one_family_and_no_other() {
+    let (position, plain) = (random_positions(4, 1)[30].position().clone(), Weights::built_in());
+    let styled = plain.styled(|family| if family == Family::Mobility { 200 } else { 100 });
+    for family in Family::ALL {
+        let sum =
+            |weights: &Weights| Ledger::of(&position, weights).sum(|entry| entry.family == family);
+        let factor = if family == Family::Mobility { 2.0 } else { 1.0 };
+        assert!((sum(&styled) - factor * sum(&plain)).abs() < 1e-6);
+    }
+}
+
+#[test]
+fn tables_have_their_own_keys_and_fill_the_vector() {
+    assert_eq!(
+        tables().map(|(_, table)| table.key).collect::<HashSet<_>>().len(),
+        tables().count()
+    );
+    assert_eq!(tables().map(|(_, table)| table.size()).sum::<usize>(), TERM_COUNT);
+}
+
+#[test]
+fn weights_survive_a_round_trip_in_any_dress() {
+    let (weights, mut file) = (random_weights(5), Vec::new());
+    weights.write(&mut file).unwrap();
+    assert_eq!(Weights::read(&file[..]).unwrap(), *weights);
+    let dressed =
+        format!("\u{feff}\r\n{}", String::from_utf8(file).unwrap().replace('\n', " \r\n\r\n"));
+    assert_eq!(Weights::read(dressed.as_bytes()).unwrap(), *weights);
+}
+
+#[test]
+fn a_name_that_is_missing_counts_as_zero() {
+    let weights = Weights::read(&b"plumbline-weights 1\ntempo 7,7 # R\xe9ti\n"[..]).unwrap();
+    assert_eq!(Ledger::of(Game::default().position(), &weights).total(), 7);
+}
+
+#[test]
+fn a_bad_weights_file_is_refused_with_its_line() {
+    for (file, message) in [
+        ("", "line 1: the file is empty"),
+        ("tempo 1,1", "line 1: a weights file starts with"),
+        ("plumbline-weights 2", "line 1: format version 2 is unknown"),
+        ("plumbline-weights 1\n\ntempi 1,1", "line 3: unknown name 'tempi'"),
+        ("plumbline-weights 1\ntempo 1,1\ntempo 1,1", "line 3: 'tempo' is given twice"),
+        ("plumbline-weights 1\nmaterial 1,1", "line 2: 'material' takes 5 pairs, not 1"),
+        ("plumbline-weights 1\ntempo 1.5,1", "line 2: '1.5,1' is not"),
+        ("plumbline-weights 1\ntempo 10001,1", "line 2: '10001,1' is not"),
+    ] {
+        let error = Weights::read(file.as_bytes()).unwrap_err().to_string();
+        assert!(error.starts_with(message), "{error}");
+    }
+    assert!(Weights::read(std::io::repeat(b'\n')).unwrap_err().to_string().contains("16 MiB"));
+}

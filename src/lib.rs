@@ -1,0 +1,16 @@
+//! Plumbline, a UCI chess engine whose evaluation is linear, and so can be explained.
+//!
+//! The library offers a small facade, [`Engine`]. docs/architecture.md maps the rest.
+
+mod board;
+mod cli;
+mod engine;
+mod eval;
+mod prefetch;
+mod search;
+mod text;
+mod train;
+mod uci;
+
+pub use cli::run;
+pub use engine::{Engine, Error, Limits, Report};

@@ -1,0 +1,69 @@
+//! Correction history: how far the search has lately disagreed with the evaluation in positions
+//! that share something with this one.
+
+use bytemuck::Zeroable;
+use shakmaty::Color;
+
+use super::history::{Context, Gauge};
+use super::{Depth, params};
+use crate::board::Position;
+use crate::prefetch::prefetch;
+
+const SLOTS: usize = 1 << 13;
+const KINDS: usize = 6;
+/// A gauge counts in this many parts of a centipawn.
+const GRAIN: i32 = 128;
+
+type Slots = [usize; KINDS];
+
+#[derive(Zeroable)]
+pub struct Corrections([[[Gauge; 2]; SLOTS]; KINDS]);
+
+#[inline(always)]
+fn slots(position: &Position, context: Context) -> Slots {
+    let mix = |bits: u64| bits.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 50;
+    let attacked = position.threats().all & position.side(position.turn());
+    let (last, before) = (context[0].index() as u64, context[1].index() as u64);
+    [
+        position.pawn_key(),
+        position.piece_key(Color::White),
+        position.piece_key(Color::Black),
+        mix(attacked.0),
+        last,
+        mix(last << 16 | before),
+    ]
+    .map(|key| key as usize % SLOTS)
+}
+
+impl Corrections {
+    /// Finds a position's gauges and starts loading them, to be read after the evaluation.
+    #[inline(always)]
+    pub fn locate(&self, position: &Position, context: Context) -> Slots {
+        let slots = slots(position, context);
+        (0..KINDS).for_each(|kind| prefetch(&self.0[kind][slots[kind]]));
+        slots
+    }
+
+    /// What to add to the evaluation, in centipawns.
+    #[inline(always)]
+    pub fn get(&self, position: &Position, slots: Slots) -> i32 {
+        let weights = [
+            params::correction_pawn(),
+            params::correction_pieces(),
+            params::correction_pieces(),
+            params::correction_threats(),
+            params::correction_last_move(),
+            params::correction_last_two_moves(),
+        ];
+        let part = |kind: usize| self.0[kind][slots[kind]][position.turn() as usize].get();
+        (0..KINDS).map(|kind| weights[kind] * part(kind)).sum::<i32>() / (128 * GRAIN)
+    }
+
+    /// Learns that a search of some depth found `error` more than the corrected evaluation.
+    pub fn learn(&mut self, position: &Position, context: Context, depth: Depth, error: i32) {
+        let bonus = error * depth * params::correction_rate() / 4;
+        for (table, slot) in self.0.iter_mut().zip(slots(position, context)) {
+            table[slot][position.turn() as usize].nudge(bonus);
+        }
+    }
+}

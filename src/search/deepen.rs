@@ -1,0 +1,150 @@
+//! The root: iterative deepening, aspiration windows and several lines.
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use super::node::RootNode;
+use super::pace::Pace;
+use super::searcher::Search;
+use super::task::RootMove;
+use super::{Bound, Depth, Line, Progress, Score, params};
+use crate::board::Move;
+
+/// After this long, the observer also hears of failed windows and of the move being tried.
+const LONG_SEARCH: Duration = Duration::from_secs(3);
+
+impl Search<'_> {
+    /// Searches deeper and deeper, and returns the best lines, which are also the last reported.
+    pub(super) fn deepen(&mut self) -> Vec<Line> {
+        if self.task.root_moves.is_empty() {
+            return self.game_over();
+        }
+        let mut lines = Vec::new();
+        let mut pace = Pace::default();
+        for depth in 1..=self.task.depth.max(1) {
+            self.root.depth = depth;
+            self.iterate(&mut lines);
+            let shown: Vec<Line> = lines.iter().map(|line| self.presented(line)).collect();
+            self.report(Progress::Lines(&shown));
+            if self.stopped || (self.observer.is_some() && self.has_enough(&lines[0], &mut pace)) {
+                break;
+            }
+        }
+        lines.iter().map(|line| self.presented(line)).collect()
+    }
+
+    fn game_over(&mut self) -> Vec<Line> {
+        let is_mated = self.task.game.position().in_check();
+        let score = if is_mated { Score::mated_in(0) } else { Score::DRAW };
+        let line = Line { depth: 0, selective_depth: 0, score, bound: Bound::Exact, moves: vec![] };
+        self.report(Progress::Lines(std::slice::from_ref(&line)));
+        vec![line]
+    }
+
+    /// Replaces the lines with those of the current depth, as far as the search gets.
+    fn iterate(&mut self, lines: &mut Vec<Line>) {
+        let wanted = self.task.lines.min(self.task.root_moves.len());
+        let mut fresh: Vec<Line> = Vec::new();
+        while fresh.len() < wanted {
+            let is_free = |root: &&RootMove| fresh.iter().all(|line| line.moves[0] != root.mv);
+            let free = || self.task.root_moves.iter().filter(is_free);
+            let rank = free().map(|root| root.rank).max();
+            self.root.open =
+                free().filter(|root| Some(root.rank) == rank).map(|root| root.mv).collect();
+            let previous = lines.iter().find(|line| self.root.open.contains(&line.moves[0]));
+            match self.aspirate(previous) {
+                // An unfinished iteration has not seen the moves that may avoid a loss.
+                Some(line) if !(self.stopped && line.score.is_loss()) => fresh.push(line),
+                _ => return,
+            }
+        }
+        fresh.sort_by_key(|line| Reverse((self.root_move(line).rank, line.score)));
+        *lines = fresh;
+    }
+
+    /// Searches the open moves in a narrow window around the last score, and widens it until
+    /// the score falls inside. If the search is stopped, it returns what is known to be better.
+    fn aspirate(&mut self, previous: Option<&Line>) -> Option<Line> {
+        let task = self.task;
+        let mut delta = params::aspiration_window();
+        let (mut alpha, mut beta) = (-Score::INFINITE, Score::INFINITE);
+        if let Some(line) = previous.filter(|_| self.root.depth >= params::aspiration_depth()) {
+            delta += line.score.value().abs().min(2000) / 24;
+            (alpha, beta) = ((line.score - delta).saturated(), (line.score + delta).saturated());
+        }
+        self.root.favourite = previous.map_or(Move::NONE, |line| line.moves[0]);
+        self.selective_depth = 0;
+        let (mut best, mut shortcut) = (None, 0);
+        loop {
+            let depth = (self.root.depth - shortcut).max(1);
+            let score = self.search::<RootNode>(task.game.position(), alpha, beta, depth, 0, false);
+            if let Some((score, moves)) = self.root.found.take() {
+                self.root.favourite = moves[0];
+                best = Some(self.line(score, Bound::of(score, alpha, beta), moves));
+            }
+            match Bound::of(score, alpha, beta) {
+                _ if self.stopped => return best,
+                Bound::Upper => {
+                    (alpha, beta) =
+                        ((score - delta).saturated(), beta.towards(alpha).max(alpha + 1));
+                    (best, shortcut) = (None, 0);
+                    let failed =
+                        previous.map(|line| self.line(score, Bound::Upper, line.moves.clone()));
+                    self.report_failure(failed.as_ref());
+                }
+                Bound::Lower => {
+                    beta = (score + delta).saturated();
+                    // A move that is already better needs less proof, unless it mates.
+                    shortcut = if score.is_proven() || !self.is_selective() {
+                        0
+                    } else {
+                        (shortcut + 1).min(3)
+                    };
+                    self.report_failure(best.as_ref());
+                }
+                _ => return best,
+            }
+            delta += delta * params::aspiration_growth() / 100;
+        }
+    }
+
+    fn line(&self, score: Score, bound: Bound, moves: Vec<Move>) -> Line {
+        let selective_depth = self.selective_depth.max(moves.len());
+        Line { depth: self.root.depth, selective_depth, score, bound, moves }
+    }
+
+    fn root_move(&self, line: &Line) -> &RootMove {
+        let mut moves = self.task.root_moves.iter();
+        moves.find(|root| root.mv == line.moves[0]).expect("a line starts with a root move")
+    }
+
+    /// The line as others should see it: with the tablebases' verdict, and with a mate called
+    /// exact only if the moves run to it.
+    fn presented(&self, line: &Line) -> Line {
+        let mut line = line.clone();
+        match (line.score.plies_to_mate(), self.root_move(&line).verdict) {
+            (None, Some(verdict)) => (line.score, line.bound) = (verdict, Bound::Exact),
+            (Some(plies), _) if line.bound == Bound::Exact && plies != line.moves.len() => {
+                line.bound = if line.score.is_win() { Bound::Lower } else { Bound::Upper };
+            }
+            _ => {}
+        }
+        line
+    }
+
+    fn is_long(&self) -> bool {
+        self.observer.is_some() && self.task.signals.elapsed() >= LONG_SEARCH
+    }
+
+    fn report_failure(&mut self, line: Option<&Line>) {
+        if let Some(line) = line.filter(|_| self.task.lines == 1 && self.is_long()) {
+            self.report(Progress::Lines(&[self.presented(line)]));
+        }
+    }
+
+    pub(super) fn announce_root_move(&mut self, depth: Depth, mv: Move, number: usize) {
+        if self.is_long() {
+            self.report(Progress::Trying { depth, mv, number });
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! What a finished node teaches the histories.
+
+use super::node::{Node, Tally};
+use super::searcher::Search;
+use super::{Bound, Depth, params};
+use crate::board::Move;
+
+fn bonus(depth: Depth) -> i32 {
+    (params::bonus_per_depth() * depth - params::bonus_offset()).min(params::bonus_most())
+}
+
+fn penalty(depth: Depth) -> i32 {
+    -(params::penalty_per_depth() * depth - params::penalty_offset()).min(params::penalty_most())
+}
+
+impl Search<'_> {
+    #[inline(always)]
+    pub(super) fn learn_from_moves(&mut self, node: &Node, tally: &Tally) {
+        if tally.score >= node.beta {
+            self.reward_cutoff(node, tally.best, &tally.failed);
+        } else if !tally.best.is_some() && !node.excluded.is_some() {
+            self.reward_previous_move(node);
+        }
+    }
+
+    /// Rewards the move that caused a cutoff, and blames those that were tried before it.
+    fn reward_cutoff(&mut self, node: &Node, best: Move, failed: &[Move]) {
+        let (position, context) = (node.position, self.context(node.ply));
+        // A cutoff that the evaluation did not expect says more about the move.
+        let depth = node.depth + Depth::from(node.eval <= node.alpha);
+        let is_quiet = !position.is_noisy(best);
+        if is_quiet {
+            self.frame(node.ply).killer = best;
+            self.history.reward_quiet(position, context, best, bonus(depth));
+        } else {
+            self.history.reward_noisy(position, best, bonus(depth));
+        }
+        for &mv in failed {
+            if position.is_noisy(mv) {
+                self.history.reward_noisy(position, mv, penalty(depth));
+            } else if is_quiet {
+                self.history.reward_quiet(position, context, mv, penalty(depth));
+            }
+        }
+    }
+
+    /// No reply worked, so the quiet move that led here was good. That is news if a cutoff was
+    /// expected here.
+    fn reward_previous_move(&mut self, node: &Node) {
+        let parent = *self.earlier(node.ply, 1);
+        if let Some(key) = parent.quiet.filter(|_| node.expects_cutoff) {
+            let bonus = bonus(node.depth) * params::refutation_share() / 100;
+            self.history.reward_squares(key, bonus);
+            self.history.reward_continuation(self.context(node.ply - 1), parent.landing, bonus);
+        }
+    }
+
+    /// A quiet move that raised the evaluation is worth trying early elsewhere.
+    #[inline(always)]
+    pub(super) fn learn_from_swing(&mut self, node: &Node) {
+        let parent = self.earlier(node.ply, 1);
+        if let (Some(key), Some(before)) = (parent.quiet, parent.eval) {
+            // Both evaluations include the right to move, which is not this move's doing.
+            let swing = -node.eval - before + params::swing_offset();
+            let most = params::swing_most();
+            self.history.reward_squares(key, swing.clamp(-most, most) * params::swing_bonus());
+        }
+    }
+
+    /// Only a quiet result that proves the evaluation wrong corrects it.
+    #[inline(always)]
+    pub(super) fn learn_correction(&mut self, node: &Node, tally: &Tally, bound: Bound) {
+        let position = node.position;
+        let won_material = tally.best.is_some() && position.is_noisy(tally.best);
+        if !position.in_check() && !won_material && bound.settles(tally.score, node.eval) {
+            let error = tally.score - node.eval;
+            self.corrections.learn(position, self.context(node.ply), node.depth, error);
+        }
+    }
+}

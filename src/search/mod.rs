@@ -1,0 +1,45 @@
+//! The search: iterative deepening over a fail-soft principal variation search.
+//!
+//! Start with `deepen.rs` for the root and `node.rs` for the tree. The search prints nothing and
+//! starts no thread: a [`Searcher`] runs a [`Task`] and reports [`Progress`] to its caller.
+
+mod correction;
+mod deepen;
+mod depth;
+mod history;
+mod learn;
+mod node;
+mod pace;
+pub mod params;
+mod picker;
+mod prune;
+mod quiesce;
+mod score;
+mod searcher;
+mod signals;
+mod table;
+mod tablebase;
+mod task;
+#[cfg(test)]
+mod tests;
+#[cfg(test)]
+mod textbook;
+
+pub use score::{Bound, Score};
+pub use searcher::Searcher;
+pub use signals::Signals;
+pub use table::Table;
+pub use tablebase::Tablebases;
+pub use task::{Line, Progress, Task};
+
+/// Plies left to search. Reductions can take it to zero or below.
+pub type Depth = i32;
+
+/// The longest line, in plies from the root.
+pub const MAX_PLY: usize = 240;
+
+/// The deepest iteration.
+pub const MAX_DEPTH: Depth = 200;
+
+/// A stack size that holds the longest line, with room for builds without optimisation.
+pub const STACK_SIZE: usize = 16 << 20;

@@ -1,0 +1,418 @@
+//! One node of the principal variation search, as a page of named steps.
+//!
+//! A step that settles the node's score returns `Break`, and `?` ends the node there.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use arrayvec::ArrayVec;
+
+use super::picker::Picker;
+use super::searcher::Search;
+use super::table::Entry;
+use super::{Bound, Depth, MAX_PLY, Score, params};
+use crate::board::{Move, Position};
+
+/// The kinds of node. They are types, so that each compiles without the others' work.
+pub(super) trait Kind {
+    /// The window is open and the best line is wanted.
+    const PV: bool;
+    const ROOT: bool = false;
+}
+
+pub(super) struct RootNode;
+pub(super) struct PvNode;
+/// A node with a null window, which only asks whether the score reaches beta.
+pub(super) struct Scout;
+
+impl Kind for RootNode {
+    const PV: bool = true;
+    const ROOT: bool = true;
+}
+
+impl Kind for PvNode {
+    const PV: bool = true;
+}
+
+impl Kind for Scout {
+    const PV: bool = false;
+}
+
+pub(super) type Step<T = ()> = ControlFlow<Score, T>;
+
+/// The hash table's word on a position, with the score as seen from this ply.
+#[derive(Clone, Copy)]
+pub(super) struct Hint {
+    pub score: Score,
+    pub bound: Bound,
+    pub depth: Depth,
+    pub raw_eval: Option<i16>,
+}
+
+pub(super) struct Node<'a> {
+    pub position: &'a Position,
+    pub alpha: Score,
+    pub beta: Score,
+    pub depth: Depth,
+    pub ply: usize,
+    /// The node is expected to fail high.
+    pub expects_cutoff: bool,
+    /// The move that a test of singularity leaves out.
+    pub excluded: Move,
+    pub hint: Hint,
+    /// Legal, or none.
+    pub hash_move: Move,
+    pub was_pv: bool,
+    pub raw_eval: i16,
+    /// The corrected evaluation. In check there is none, and this is minus infinity.
+    pub eval: Score,
+    /// The evaluation, or the hash table's score where that knows better.
+    pub estimate: Score,
+    pub correction: i32,
+    /// The evaluation is better than on this side's last turn.
+    pub improving: bool,
+}
+
+impl<'a> Node<'a> {
+    #[inline(always)]
+    pub fn new(
+        position: &'a Position,
+        alpha: Score,
+        beta: Score,
+        depth: Depth,
+        ply: usize,
+    ) -> Node<'a> {
+        Node {
+            position,
+            alpha,
+            beta,
+            depth,
+            ply,
+            expects_cutoff: false,
+            excluded: Move::NONE,
+            hint: Hint { score: Score::DRAW, bound: Bound::Unknown, depth: -1, raw_eval: None },
+            hash_move: Move::NONE,
+            was_pv: false,
+            raw_eval: 0,
+            eval: -Score::INFINITE,
+            estimate: -Score::INFINITE,
+            correction: 0,
+            improving: false,
+        }
+    }
+}
+
+/// A move that is about to be searched.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    pub mv: Move,
+    /// Its place among the node's legal moves, from 1.
+    pub number: usize,
+    pub is_noisy: bool,
+    pub history: i32,
+}
+
+/// What the moves of a node have shown so far.
+pub(super) struct Tally {
+    pub score: Score,
+    /// The move that raised alpha last.
+    pub best: Move,
+    pub legal_moves: usize,
+    /// The moves that were searched and did not raise alpha.
+    pub failed: ArrayVec<Move, 32>,
+}
+
+impl Search<'_> {
+    /// The fail-soft score of a position within the window from `alpha` to `beta`.
+    pub(super) fn search<K: Kind>(
+        &mut self,
+        position: &Position,
+        alpha: Score,
+        beta: Score,
+        depth: Depth,
+        ply: usize,
+        expects_cutoff: bool,
+    ) -> Score {
+        if depth <= 0 {
+            return self.quiesce::<K>(position, alpha, beta, ply);
+        }
+        let excluded = self.frame(ply).excluded;
+        let node =
+            Node { expects_cutoff, excluded, ..Node::new(position, alpha, beta, depth, ply) };
+        let (Break(score) | Continue(score)) = self.visit::<K>(node);
+        score
+    }
+
+    #[inline(always)]
+    fn visit<K: Kind>(&mut self, mut node: Node) -> Step<Score> {
+        self.apply_rules::<K>(&mut node)?;
+        self.probe_table::<K>(&mut node)?;
+        self.probe_tablebases::<K>(&node)?;
+        self.judge(&mut node);
+        self.compare_with_earlier(&mut node);
+        if self.is_selective() {
+            self.adjust_depth::<K>(&mut node);
+            self.prune_whole_node::<K>(&node)?;
+        }
+
+        let alpha = node.alpha;
+        let tally = self.search_moves::<K>(&mut node)?;
+        if tally.legal_moves == 0 {
+            return Break(self.score_without_moves(&node));
+        }
+
+        let bound = Bound::of(tally.score, alpha, node.beta);
+        self.learn_from_moves(&node, &tally);
+        if !node.excluded.is_some() && !(K::ROOT && self.is_root_restricted()) {
+            self.learn_correction(&node, &tally, bound);
+            self.store(&node, node.depth, tally.score, bound, tally.best);
+        }
+        Continue(tally.score)
+    }
+
+    #[inline(always)]
+    fn search_moves<K: Kind>(&mut self, node: &mut Node) -> Step<Tally> {
+        let (position, ply, context) = (node.position, node.ply, self.context(node.ply));
+        let mut picker = Picker::new(node.hash_move, self.frame(ply).killer);
+        let mut tally = Tally {
+            score: -Score::INFINITE,
+            best: Move::NONE,
+            legal_moves: 0,
+            failed: ArrayVec::new(),
+        };
+        self.frame(ply + 1).killer = Move::NONE;
+        self.frame(ply + 2).cutoffs = 0;
+
+        while let Some(mv) = picker.next(position, self.history, context) {
+            if mv == node.excluded || (K::ROOT && !self.root.open.contains(&mv)) {
+                continue;
+            }
+            tally.legal_moves += 1;
+            let is_noisy = position.is_noisy(mv);
+            let history = match is_noisy {
+                true => self.history.noisy(position, mv),
+                false => self.history.quiet(position, context, mv),
+            };
+            let candidate = Candidate { mv, number: tally.legal_moves, is_noisy, history };
+            // Nothing is pruned until some move is known not to lose.
+            if !K::ROOT && !tally.score.is_loss() && self.prunes_move(node, candidate, &mut picker)
+            {
+                continue;
+            }
+
+            if K::ROOT {
+                self.announce_root_move(self.root.depth, mv, candidate.number);
+            }
+            let extension = self.extension::<K>(node, mv)?;
+            let nodes_before = self.nodes;
+            let score = self.search_move::<K>(node, candidate, extension, tally.score);
+            if self.stopped {
+                return Break(Score::DRAW);
+            }
+            if K::ROOT {
+                *self.root.effort.entry(mv).or_default() += self.nodes - nodes_before;
+            }
+
+            tally.score = tally.score.max(score);
+            if score <= node.alpha {
+                let _ = tally.failed.try_push(mv);
+                continue;
+            }
+            tally.best = mv;
+            if K::PV {
+                self.extend_variation(ply, mv);
+            }
+            if K::ROOT {
+                self.root.found = Some((score, self.variations[0].to_vec()));
+            }
+            if score >= node.beta {
+                self.frame(ply).cutoffs += 1;
+                break;
+            }
+            node.alpha = score;
+        }
+        Continue(tally)
+    }
+
+    /// The first move gets the full window. The others must first show, with a null window and
+    /// often at less depth, that they beat alpha.
+    #[inline(always)]
+    fn search_move<K: Kind>(
+        &mut self,
+        node: &Node,
+        candidate: Candidate,
+        extension: Depth,
+        best: Score,
+    ) -> Score {
+        let (alpha, ply, is_first) = (node.alpha, node.ply + 1, candidate.number == 1);
+        let child = &self.enter(node.position, node.ply, candidate.mv);
+        let mut depth = node.depth - 1 + extension;
+        let scout = |search: &mut Self, depth: Depth, expects_cutoff: bool| {
+            -search.search::<Scout>(child, -alpha - 1, -alpha, depth, ply, expects_cutoff)
+        };
+
+        let mut score = -Score::INFINITE;
+        if let Some(reduction) = self.reduction::<K>(node, candidate, child) {
+            let reduced = (depth - reduction / 1024).clamp(1, depth + 1);
+            self.frame(node.ply).reduction = reduction;
+            score = scout(self, reduced, true);
+            self.frame(node.ply).reduction = 0;
+            if score > alpha {
+                depth += self.second_look(node, score, best);
+                if depth > reduced {
+                    score = scout(self, depth, !node.expects_cutoff);
+                }
+            }
+        } else if !K::PV || !is_first {
+            score = scout(self, depth, !node.expects_cutoff);
+        }
+        if K::PV && (is_first || score > alpha) {
+            score = -self.search::<PvNode>(child, -node.beta, -alpha, depth, ply, false);
+        }
+        self.leave();
+        score
+    }
+
+    /// Stops, draws and the limits that the distance from the root puts on a mate.
+    #[inline(always)]
+    pub(super) fn apply_rules<K: Kind>(&mut self, node: &mut Node) -> Step {
+        let (position, ply) = (node.position, node.ply);
+        if K::PV {
+            self.variations[ply].clear();
+            self.selective_depth = self.selective_depth.max(ply);
+        }
+        if K::ROOT {
+            return Continue(());
+        }
+        if self.must_stop()
+            || self.trail.is_repetition(ply)
+            || position.is_fifty_move_draw()
+            || position.is_insufficient_material()
+        {
+            return Break(Score::DRAW);
+        }
+        if ply >= MAX_PLY {
+            return Break(Score::estimate(self.raw_eval(position).into()));
+        }
+        // A side that can repeat has at least a draw. A PV node plays it out, to show the move.
+        if !K::PV
+            && node.beta <= Score::DRAW
+            && self.is_selective()
+            && self.trail.can_repeat(position, ply)
+        {
+            return Break(Score::DRAW);
+        }
+        if node.alpha >= Score::mate_in(ply + 1) {
+            return Break(Score::mate_in(ply + 1));
+        }
+        if node.beta <= Score::mated_in(ply) {
+            return Break(Score::mated_in(ply));
+        }
+        Continue(())
+    }
+
+    /// PV nodes take no cutoff, so that their lines are whole.
+    #[inline(always)]
+    pub(super) fn probe_table<K: Kind>(&mut self, node: &mut Node) -> Step {
+        let position = node.position;
+        node.was_pv = K::PV;
+        if let Some(entry) = self.table.probe(position.key()) {
+            let score = Score::from_stored(entry.score, node.ply, position.halfmoves());
+            // The entry does not know how near the fifty-move draw is.
+            let is_usable =
+                self.is_selective() && !node.excluded.is_some() && position.halfmoves() < 90;
+            if !K::PV
+                && is_usable
+                && entry.depth >= node.depth
+                && entry.bound.settles(score, node.beta)
+            {
+                return Break(score);
+            }
+            let bound = if self.is_selective() { entry.bound } else { Bound::Unknown };
+            node.hint = Hint { score, bound, depth: entry.depth, raw_eval: Some(entry.eval) };
+            node.was_pv |= entry.was_pv;
+            if entry.mv.is_some() && position.is_playable(entry.mv) {
+                node.hash_move = entry.mv;
+            }
+        }
+        if K::ROOT && self.root.favourite.is_some() {
+            node.hash_move = self.root.favourite;
+        }
+        Continue(())
+    }
+
+    /// A proven result ends the node, unless the window asks about a mate.
+    #[inline(always)]
+    fn probe_tablebases<K: Kind>(&mut self, node: &Node) -> Step {
+        if !K::ROOT
+            && !node.excluded.is_some()
+            && let Some(tablebases) = &self.task.tablebases
+            && let Some(score) = tablebases.probe(node.position, node.ply)
+        {
+            self.task.signals.add_tablebase_hits(1);
+            let beyond = if score.is_win() { node.alpha > score } else { node.beta < score };
+            if !(score.is_proven() && beyond) {
+                return Break(score);
+            }
+        }
+        Continue(())
+    }
+
+    /// Evaluates the position, unless it is in check.
+    #[inline(always)]
+    pub(super) fn judge(&mut self, node: &mut Node) {
+        if node.position.in_check() {
+            return;
+        }
+        let position = node.position;
+        let slots = self.corrections.locate(position, self.context(node.ply));
+        node.raw_eval = node.hint.raw_eval.unwrap_or_else(|| self.raw_eval(position));
+        let mut eval = i32::from(node.raw_eval);
+        if self.is_selective() {
+            // Without progress, any advantage fades towards the fifty-move draw.
+            let left = params::fade_plies() - i32::from(position.halfmoves().min(100));
+            let correction = self.corrections.get(position, slots);
+            (eval, node.correction) =
+                (eval * left / params::fade_plies() + correction, correction.abs());
+        }
+        node.eval = Score::estimate(eval);
+        let Hint { score, bound, .. } = node.hint;
+        let knows_better = bound.settles(score, node.eval) && !score.is_proven();
+        node.estimate = if knows_better { score } else { node.eval };
+    }
+
+    #[inline(always)]
+    fn compare_with_earlier(&mut self, node: &mut Node) {
+        let in_check = node.position.in_check();
+        self.frame(node.ply).eval = (!in_check).then_some(node.eval);
+        if in_check {
+            return;
+        }
+        let before = self.earlier(node.ply, 2).eval.or(self.earlier(node.ply, 4).eval);
+        node.improving = before.is_none_or(|before| node.eval > before);
+        if node.hint.raw_eval.is_none() && !node.excluded.is_some() {
+            self.store(node, 0, Score::DRAW, Bound::Unknown, Move::NONE);
+            self.learn_from_swing(node);
+        }
+    }
+
+    fn score_without_moves(&self, node: &Node) -> Score {
+        if node.excluded.is_some() {
+            node.alpha
+        } else if node.position.in_check() {
+            Score::mated_in(node.ply)
+        } else {
+            Score::DRAW
+        }
+    }
+
+    /// The best of only some moves is not the score of the position.
+    fn is_root_restricted(&self) -> bool {
+        self.root.open.len() != self.task.game.position().legal_moves().len()
+    }
+
+    #[inline(always)]
+    pub(super) fn store(&self, node: &Node, depth: Depth, score: Score, bound: Bound, mv: Move) {
+        let (score, eval, was_pv) = (score.to_stored(node.ply), node.raw_eval, node.was_pv);
+        self.table.store(node.position.key(), Entry { mv, score, eval, depth, bound, was_pv });
+    }
+}

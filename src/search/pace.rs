@@ -1,0 +1,53 @@
+//! When another iteration is not worth its time.
+
+use super::searcher::Search;
+use super::{Line, Score, params};
+use crate::board::Move;
+
+/// How the best move and its score have behaved from one iteration to the next.
+#[derive(Default)]
+pub(super) struct Pace {
+    best: Move,
+    /// For how many iterations the best move has stayed the same.
+    streak: i32,
+    average: Option<Score>,
+}
+
+impl Pace {
+    /// Takes in an iteration, and returns the factor to apply to the soft limit.
+    fn factor(&mut self, line: &Line, node_share: f64) -> f64 {
+        let percent = |value: i32| f64::from(value) / 100.0;
+        let between = |from: i32, to: i32, part: f64| percent(from) + percent(to - from) * part;
+        self.streak = if line.moves[0] == self.best { self.streak + 1 } else { 0 };
+        self.best = line.moves[0];
+        let average = self.average.unwrap_or(line.score);
+        self.average = Some(line.score.towards(average));
+
+        // A move that took most of the nodes had rivals that were easy to refute.
+        let effort = between(params::time_unsure(), params::time_sure(), node_share);
+        let doubt = 0.6_f64.powi(self.streak);
+        let stability = between(params::time_stable(), params::time_unstable(), doubt);
+        let trend = 1.0 + f64::from((average - line.score) * params::time_falling()) / 1000.0;
+        effort * stability * trend.clamp(0.85, 1.5)
+    }
+}
+
+impl Search<'_> {
+    pub(super) fn has_enough(&mut self, line: &Line, pace: &mut Pace) -> bool {
+        let task = self.task;
+        let mate = line.score.moves_to_mate().filter(|&moves| moves > 0);
+        let found_mate = mate.zip(task.mate).is_some_and(|(found, wanted)| found <= wanted);
+        let spent = self.root.effort.get(&line.moves[0]).copied().unwrap_or(0);
+        let factor = pace.factor(line, spent as f64 / self.nodes.max(1) as f64);
+        let out_of_time = task.signals.soft_limit().is_some_and(|limit| {
+            let is_forced = task.root_moves.len() == 1 && line.depth >= 4;
+            let is_solved =
+                line.score.plies_to_mate().is_some_and(|plies| line.depth > 2 * plies as i32 + 6);
+            is_forced || is_solved || task.signals.elapsed() >= limit.mul_f64(factor)
+        });
+        found_mate
+            || out_of_time
+            || task.signals.is_stopped()
+            || self.publish_nodes() >= task.soft_nodes.min(task.nodes)
+    }
+}

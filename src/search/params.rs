@@ -1,0 +1,149 @@
+//! Every search parameter, declared once with its value and range.
+//!
+//! Each is a function. It returns a constant, unless the `spsa` feature makes it a UCI option.
+//! Margins are in centipawns, and reductions in 1024ths of a ply.
+
+/// A parameter that can be set while the engine runs.
+#[cfg(feature = "spsa")]
+pub struct Parameter {
+    pub name: &'static str,
+    pub default: i32,
+    pub range: std::ops::RangeInclusive<i32>,
+    pub value: &'static std::sync::atomic::AtomicI32,
+}
+
+macro_rules! parameters {
+    ($($(#[$doc:meta])* $name:ident = $default:literal in $min:literal..=$max:literal;)+) => {
+        $(
+            const _: () = assert!($min <= $default && $default <= $max);
+
+            $(#[$doc])*
+            #[inline(always)]
+            pub fn $name() -> i32 {
+                #[cfg(feature = "spsa")]
+                return values::$name.load(std::sync::atomic::Ordering::Relaxed);
+                #[cfg(not(feature = "spsa"))]
+                return $default;
+            }
+        )+
+
+        #[cfg(feature = "spsa")]
+        #[allow(non_upper_case_globals)]
+        mod values {
+            use std::sync::atomic::AtomicI32;
+            $(pub static $name: AtomicI32 = AtomicI32::new($default);)+
+        }
+
+        #[cfg(feature = "spsa")]
+        pub static ALL: &[Parameter] = &[$(Parameter {
+            name: stringify!($name),
+            default: $default,
+            range: $min..=$max,
+            value: &values::$name,
+        }),+];
+    };
+}
+
+parameters! {
+    aspiration_depth = 4 in 2..=8;
+    aspiration_window = 13 in 5..=40;
+    /// In percent, after each failure.
+    aspiration_growth = 55 in 20..=150;
+
+    /// The evaluation fades to nothing over this many plies without progress.
+    fade_plies = 230 in 150..=500;
+
+    reverse_futility_depth = 9 in 4..=14;
+    reverse_futility_margin = 68 in 30..=150;
+    reverse_futility_improving = 62 in 0..=150;
+    reverse_futility_floor = 18 in 0..=80;
+    razor_depth = 4 in 1..=7;
+    razor_margin = 270 in 100..=600;
+    null_depth = 3 in 2..=5;
+    null_margin = 110 in 0..=300;
+    null_margin_per_depth = 14 in 0..=40;
+    null_reduction = 4300 in 2500..=6000;
+    null_reduction_per_depth = 290 in 100..=500;
+    null_lead_per_ply = 190 in 80..=400;
+    null_verify_depth = 14 in 8..=24;
+    probcut_depth = 5 in 4..=8;
+    probcut_margin = 175 in 80..=350;
+    probcut_reduction = 4 in 3..=5;
+    unguided_depth = 4 in 2..=8;
+    /// A node whose parent was reduced this much gets a ply back if the move turned out well.
+    hindsight_reduction = 3000 in 1500..=5000;
+
+    late_move_base = 3 in 1..=8;
+    futility_depth = 8 in 3..=12;
+    futility_base = 105 in 30..=300;
+    futility_margin = 92 in 40..=200;
+    futility_history_divisor = 350 in 100..=1000;
+    history_prune_depth = 5 in 2..=8;
+    history_prune_margin = 3600 in 1000..=9000;
+    quiet_exchange_margin = 22 in 8..=60;
+    noisy_exchange_margin = 92 in 40..=180;
+    noisy_exchange_history_divisor = 64 in 16..=256;
+    quiescence_futility = 135 in 40..=300;
+    quiescence_exchange = 30 in 0..=150;
+    quiescence_moves = 3 in 2..=8;
+
+    singular_depth = 6 in 4..=10;
+    singular_entry_slack = 3 in 1..=5;
+    /// In sixteenths of a centipawn for each ply.
+    singular_margin = 17 in 6..=48;
+    double_extension_margin = 14 in 0..=60;
+    triple_extension_margin = 85 in 30..=250;
+
+    reduction_base = 780 in 0..=1600;
+    reduction_slope = 430 in 250..=650;
+    reduction_noisy = 1100 in 0..=2500;
+    reduction_off_pv = 620 in 0..=2000;
+    reduction_was_pv = 800 in 0..=2000;
+    reduction_cut_node = 1350 in 0..=2500;
+    reduction_worsening = 640 in 0..=2000;
+    reduction_check = 860 in 0..=2000;
+    reduction_noisy_hash_move = 750 in 0..=2000;
+    reduction_easy_cutoffs = 700 in 0..=2000;
+    /// In 1024ths of the history score.
+    reduction_quiet_history = 105 in 30..=300;
+    reduction_noisy_history = 130 in 30..=300;
+    /// For each centipawn of correction: a misjudged position deserves a closer look.
+    reduction_correction = 7 in 0..=25;
+    deeper_margin = 42 in 10..=120;
+    shallower_margin = 8 in 0..=30;
+
+    bonus_per_depth = 210 in 80..=450;
+    bonus_offset = 90 in 0..=300;
+    bonus_most = 2100 in 800..=4000;
+    penalty_per_depth = 240 in 80..=500;
+    penalty_offset = 70 in 0..=300;
+    penalty_most = 1700 in 800..=4000;
+    /// In percent of the bonus, for the move that led to a node where nothing worked.
+    refutation_share = 55 in 0..=150;
+    /// For each centipawn that a quiet move changed the evaluation by.
+    swing_bonus = 5 in 0..=20;
+    swing_offset = 30 in 0..=80;
+    swing_most = 120 in 40..=300;
+
+    order_victim = 14 in 4..=32;
+    order_exchange_divisor = 48 in 16..=128;
+    order_escape = 9000 in 0..=25000;
+    order_check = 6500 in 0..=20000;
+
+    /// The weights of the corrections, in 128ths.
+    correction_pawn = 62 in 0..=160;
+    correction_pieces = 46 in 0..=160;
+    correction_threats = 38 in 0..=160;
+    correction_last_move = 42 in 0..=160;
+    correction_last_two_moves = 42 in 0..=160;
+    correction_rate = 7 in 2..=20;
+
+    /// In percent of the soft limit, when the best move took all the nodes and when it took none.
+    time_sure = 52 in 20..=100;
+    time_unsure = 230 in 120..=350;
+    /// In percent, when the best move has just changed.
+    time_unstable = 150 in 100..=250;
+    time_stable = 84 in 50..=100;
+    /// In thousandths, for each centipawn that the score has fallen.
+    time_falling = 9 in 0..=30;
+}

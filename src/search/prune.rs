@@ -1,0 +1,177 @@
+//! Forward pruning: the nodes and moves that are not worth a search.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::history::Landing;
+use super::node::{Candidate, Kind, Node, Scout, Step};
+use super::picker::Picker;
+use super::searcher::Search;
+use super::{Bound, Score, params};
+use crate::board::Move;
+
+impl Search<'_> {
+    #[inline(always)]
+    pub(super) fn prune_whole_node<K: Kind>(&mut self, node: &Node) -> Step {
+        if K::PV || node.position.in_check() || node.excluded.is_some() || node.beta.is_proven() {
+            return Continue(());
+        }
+        self.reverse_futility(node)?;
+        self.razor(node)?;
+        self.null_move(node)?;
+        self.probcut(node)
+    }
+
+    /// So far above beta that the few plies left will not bring it back.
+    #[inline(always)]
+    fn reverse_futility(&self, node: &Node) -> Step {
+        let position = node.position;
+        let officers = position.officers(position.turn());
+        let is_calm = node.improving && officers.is_disjoint(position.threats().by_pawn);
+        let margin = params::reverse_futility_margin() * node.depth
+            - params::reverse_futility_improving() * i32::from(is_calm)
+            + node.correction / 2;
+        if node.depth <= params::reverse_futility_depth()
+            && node.estimate - margin.max(params::reverse_futility_floor()) >= node.beta
+        {
+            return Break(node.estimate.towards(node.beta));
+        }
+        Continue(())
+    }
+
+    /// So far below alpha that only a capture could help.
+    #[inline(always)]
+    fn razor(&mut self, node: &Node) -> Step {
+        if node.depth <= params::razor_depth()
+            && node.estimate + params::razor_margin() * node.depth < node.alpha
+            && node.alpha.value() < 2000
+        {
+            let score = self.quiesce::<Scout>(node.position, node.alpha, node.beta, node.ply);
+            if score <= node.alpha {
+                return Break(score);
+            }
+        }
+        Continue(())
+    }
+
+    /// Above beta even without moving. That fails in zugzwang, so it needs an officer, and deep
+    /// results are verified.
+    #[inline(always)]
+    fn null_move(&mut self, node: &Node) -> Step {
+        let Node { position, alpha, beta, depth, ply, .. } = *node;
+        let margin = params::null_margin() - params::null_margin_per_depth() * depth;
+        if depth < params::null_depth()
+            || node.estimate < beta
+            || node.eval < beta + margin
+            || ply < self.no_null_before
+            || self.earlier(ply, 1).landing == Landing::NONE
+            || position.officers(position.turn()).is_empty()
+        {
+            return Continue(());
+        }
+        let reduction = (params::null_reduction() + params::null_reduction_per_depth() * depth)
+            / 1024
+            + ((node.estimate - beta) / params::null_lead_per_ply()).min(3);
+        let reduced = depth - reduction;
+        let child = self.enter_null(position, ply);
+        let score = -self.search::<Scout>(&child, -beta, -alpha, reduced, ply + 1, false);
+        self.leave();
+        if score < beta {
+            return Continue(());
+        }
+        if depth >= params::null_verify_depth() && self.no_null_before == 0 {
+            self.no_null_before = ply + 1 + reduced.max(0) as usize * 2 / 3;
+            let verified = self.search::<Scout>(position, alpha, beta, reduced, ply, false);
+            self.no_null_before = 0;
+            if verified < beta {
+                return Continue(());
+            }
+        }
+        Break(if score.is_win() { beta } else { score })
+    }
+
+    /// A capture that beats beta by a margin at less depth will almost surely beat it at full depth.
+    #[inline(always)]
+    fn probcut(&mut self, node: &Node) -> Step {
+        let Node { position, ply, hint, .. } = *node;
+        let (goal, depth) =
+            (node.beta + params::probcut_margin(), node.depth - params::probcut_reduction());
+        let is_refuted = hint.bound != Bound::Unknown && hint.depth >= depth && hint.score < goal;
+        if node.depth < params::probcut_depth() || is_refuted || goal.is_proven() {
+            return Continue(());
+        }
+        let mut picker = Picker::new(node.hash_move, Move::NONE);
+        picker.only_winning(position, goal - node.eval);
+        while let Some(mv) = picker.next(position, self.history, self.context(ply)) {
+            let child = self.enter(position, ply, mv);
+            let mut score = -self.quiesce::<Scout>(&child, -goal, -goal + 1, ply + 1);
+            if score >= goal && depth > 0 {
+                score = -self.search::<Scout>(
+                    &child,
+                    -goal,
+                    -goal + 1,
+                    depth,
+                    ply + 1,
+                    !node.expects_cutoff,
+                );
+            }
+            self.leave();
+            if self.stopped {
+                return Break(Score::DRAW);
+            }
+            if score >= goal {
+                self.store(node, depth + 1, score, Bound::Lower, mv);
+                return Break(if score.is_win() {
+                    score
+                } else {
+                    score - params::probcut_margin()
+                });
+            }
+        }
+        Continue(())
+    }
+
+    /// Whether to skip a move. It may also tell the picker to drop all further quiet moves.
+    #[inline(always)]
+    pub(super) fn prunes_move(
+        &self,
+        node: &Node,
+        candidate: Candidate,
+        picker: &mut Picker,
+    ) -> bool {
+        let Candidate { mv, number, history, .. } = candidate;
+        let (position, depth) = (node.position, node.depth);
+        if !self.is_selective() || position.officers(position.turn()).is_empty() && depth > 2 {
+            return false;
+        }
+        let patience = (params::late_move_base() + depth * depth) / (2 - i32::from(node.improving));
+        if number as i32 > patience {
+            picker.skip_quiet_moves();
+        }
+        if candidate.is_noisy {
+            let allowance = params::noisy_exchange_margin() * depth
+                + history / params::noisy_exchange_history_divisor();
+            return !picker.is_at_good_noisy() && !position.exchange_reaches(mv, -allowance.max(0));
+        }
+
+        // Quiet moves are judged at the depth that they would be searched to.
+        let reduced = (depth - self.reductions.get(depth, number) / 1024).max(0);
+        if depth <= params::history_prune_depth()
+            && history < -params::history_prune_margin() * depth
+        {
+            return true;
+        }
+        let hope = params::futility_base()
+            + params::futility_margin() * reduced
+            + history / params::futility_history_divisor();
+        if reduced <= params::futility_depth()
+            && !position.in_check()
+            && node.eval + hope <= node.alpha
+            && !node.alpha.is_proven()
+            && !position.checking_squares(position.mover(mv)).contains(mv.to())
+        {
+            picker.skip_quiet_moves();
+            return true;
+        }
+        !position.exchange_reaches(mv, -params::quiet_exchange_margin() * reduced * reduced)
+    }
+}

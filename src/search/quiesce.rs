@@ -1,0 +1,114 @@
+//! Quiescence: captures are played out, so that only calm positions are judged.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::node::{Kind, Node, Step};
+use super::picker::Picker;
+use super::searcher::Search;
+use super::{Bound, Score, params};
+use crate::board::{Move, Position, exchange_value};
+
+impl Search<'_> {
+    pub(super) fn quiesce<K: Kind>(
+        &mut self,
+        position: &Position,
+        alpha: Score,
+        beta: Score,
+        ply: usize,
+    ) -> Score {
+        let (Break(score) | Continue(score)) =
+            self.settle::<K>(Node::new(position, alpha, beta, 0, ply));
+        score
+    }
+
+    #[inline(always)]
+    fn settle<K: Kind>(&mut self, mut node: Node) -> Step<Score> {
+        self.apply_rules::<K>(&mut node)?;
+        self.probe_table::<K>(&mut node)?;
+        self.judge(&mut node);
+        self.stand_pat(&mut node)?;
+        let (score, best) = self.search_captures::<K>(&mut node)?;
+        let bound = if score >= node.beta { Bound::Lower } else { Bound::Upper };
+        self.store(&node, 0, score, bound, best);
+        Continue(score)
+    }
+
+    /// The side to move need not capture. In check the estimate is minus infinity, so it must move.
+    #[inline(always)]
+    fn stand_pat(&mut self, node: &mut Node) -> Step {
+        if node.position.is_bare_stalemate() {
+            return Break(Score::DRAW);
+        }
+        if node.estimate >= node.beta {
+            if node.hint.raw_eval.is_none() {
+                self.store(node, 0, node.estimate, Bound::Lower, Move::NONE);
+            }
+            return Break(node.estimate);
+        }
+        node.alpha = node.alpha.max(node.estimate);
+        Continue(())
+    }
+
+    #[inline(always)]
+    fn search_captures<K: Kind>(&mut self, node: &mut Node) -> Step<(Score, Move)> {
+        let (position, ply, context) = (node.position, node.ply, self.context(node.ply));
+        let mut picker = Picker::new(node.hash_move, Move::NONE);
+        if !position.in_check() {
+            let least = if self.is_selective() { -params::quiescence_exchange() } else { -10_000 };
+            picker.only_winning(position, least);
+        }
+        let (mut best, mut best_move, mut tried) =
+            (node.estimate.max(Score::mated_in(ply)), Move::NONE, 0);
+
+        while let Some(mv) = picker.next(position, self.history, context) {
+            if self.is_selective() && !best.is_loss() {
+                if tried >= params::quiescence_moves() || !position.is_noisy(mv) {
+                    break;
+                }
+                if let Some(ceiling) = futile_capture(node, mv) {
+                    best = best.max(ceiling);
+                    continue;
+                }
+            }
+            tried += 1;
+            let child = self.enter(position, ply, mv);
+            let score = -self.quiesce::<K>(&child, -node.beta, -node.alpha, ply + 1);
+            self.leave();
+            if self.stopped {
+                return Break(Score::DRAW);
+            }
+            best = best.max(score);
+            if score > node.alpha {
+                (node.alpha, best_move) = (score, mv);
+                if K::PV {
+                    self.extend_variation(ply, mv);
+                }
+                if score >= node.beta {
+                    break;
+                }
+            }
+        }
+        Continue((best, best_move))
+    }
+}
+
+/// The most that a capture can reach, if that is no more than alpha.
+#[inline(always)]
+fn futile_capture(node: &Node, mv: Move) -> Option<Score> {
+    let position = node.position;
+    if position.in_check() || mv.promotion().is_some() {
+        return None;
+    }
+    let floor = node.eval + params::quiescence_futility();
+    // The evaluation values a piece at more than its exchange value.
+    let ceiling = floor + exchange_value(position.victim(mv)) * 3 / 2;
+    let reach = if ceiling <= node.alpha {
+        ceiling
+    } else if floor <= node.alpha && !position.exchange_reaches(mv, 1) {
+        floor
+    } else {
+        return None;
+    };
+    let checks = position.checking_squares(position.mover(mv)).contains(mv.to());
+    (!checks && !reach.is_proven()).then_some(reach)
+}

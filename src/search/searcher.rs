@@ -1,0 +1,263 @@
+//! The state of one searching thread.
+
+use arrayvec::ArrayVec;
+
+use super::correction::Corrections;
+use super::depth::Reductions;
+use super::history::{Context, History, Landing, QuietKey};
+use super::{Depth, Line, MAX_PLY, Progress, Score, Signals, Table, Task};
+use crate::board::{Move, Position, Trail};
+use crate::eval::{Evaluator, Weights, hunter};
+
+/// How many nodes pass between looks at the limits: about half a millisecond.
+const POLL_INTERVAL: u64 = 1024;
+
+/// What a thread keeps from one search to the next.
+pub struct Searcher {
+    history: Box<History>,
+    corrections: Box<Corrections>,
+    evaluator: Evaluator,
+    reductions: Reductions,
+    variations: Box<[Variation]>,
+}
+
+pub(super) type Variation = ArrayVec<Move, MAX_PLY>;
+
+impl Default for Searcher {
+    fn default() -> Searcher {
+        Searcher {
+            history: bytemuck::zeroed_box(),
+            corrections: bytemuck::zeroed_box(),
+            evaluator: Evaluator::new(Weights::built_in()),
+            reductions: Reductions::new(),
+            variations: vec![Variation::new(); MAX_PLY + 1].into(),
+        }
+    }
+}
+
+impl Searcher {
+    /// Forgets what earlier searches taught.
+    pub fn forget(&mut self) {
+        bytemuck::write_zeroes(&mut *self.history);
+        bytemuck::write_zeroes(&mut *self.corrections);
+    }
+
+    /// Searches until a limit is reached, and returns the best lines: always at least one.
+    pub fn lead(&mut self, task: &Task, observer: &mut dyn FnMut(Progress)) -> Vec<Line> {
+        self.prepare(task, Some(observer)).deepen()
+    }
+
+    /// Fills the hash table for the thread that leads, until the stop flag is raised.
+    pub fn help(&mut self, task: &Task) {
+        self.prepare(task, None).deepen();
+    }
+
+    fn prepare<'a>(
+        &'a mut self,
+        task: &'a Task,
+        observer: Option<&'a mut dyn FnMut(Progress)>,
+    ) -> Search<'a> {
+        self.evaluator.adopt(&task.weights);
+        if cfg!(feature = "spsa") {
+            self.reductions = Reductions::new();
+        }
+        Search {
+            task,
+            table: &task.table,
+            signals: &task.signals,
+            history: &mut self.history,
+            corrections: &mut self.corrections,
+            evaluator: &mut self.evaluator,
+            reductions: &self.reductions,
+            variations: &mut self.variations,
+            observer,
+            trail: task.game.trail().clone(),
+            frames: [Frame::EMPTY; 256],
+            root: Root::default(),
+            selective_depth: 0,
+            no_null_before: 0,
+            nodes: 0,
+            counted_nodes: 0,
+            next_poll: 0,
+            stopped: false,
+        }
+    }
+}
+
+/// What a node leaves for its children and its siblings.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    /// The corrected evaluation, unless the node is in check.
+    pub eval: Option<Score>,
+    /// The move being searched.
+    pub landing: Landing,
+    /// Set if that move is quiet.
+    pub quiet: Option<QuietKey>,
+    /// How far that move is reduced, in 1024ths of a ply.
+    pub reduction: i32,
+    /// The move that a test of singularity leaves out.
+    pub excluded: Move,
+    /// The quiet move that last caused a cutoff at this ply.
+    pub killer: Move,
+    /// The cutoffs at this ply since the grandparent began.
+    pub cutoffs: u32,
+}
+
+impl Frame {
+    const EMPTY: Frame = Frame {
+        eval: None,
+        landing: Landing::NONE,
+        quiet: None,
+        reduction: 0,
+        excluded: Move::NONE,
+        killer: Move::NONE,
+        cutoffs: 0,
+    };
+}
+
+/// The state of the root in one iteration.
+#[derive(Default)]
+pub(super) struct Root {
+    pub depth: Depth,
+    /// The moves that the current line may start with.
+    pub open: Vec<Move>,
+    /// The move to try first.
+    pub favourite: Move,
+    /// The best score that a fully searched move has reached, with its line.
+    pub found: Option<(Score, Vec<Move>)>,
+    /// The nodes spent under each move in the whole search.
+    pub effort: std::collections::HashMap<Move, u64>,
+}
+
+/// One thread at work on one task.
+pub(super) struct Search<'a> {
+    pub task: &'a Task,
+    pub table: &'a Table,
+    signals: &'a Signals,
+    pub history: &'a mut History,
+    pub corrections: &'a mut Corrections,
+    evaluator: &'a mut Evaluator,
+    pub reductions: &'a Reductions,
+    /// The best line from each ply.
+    pub variations: &'a mut [Variation],
+    /// Only the thread that leads has one.
+    pub observer: Option<&'a mut dyn FnMut(Progress)>,
+    pub trail: Trail,
+    /// Indexed by a wrapping byte, so the plies before the root find empty frames.
+    frames: [Frame; 256],
+    pub root: Root,
+    pub selective_depth: usize,
+    /// While a null move is being verified, none is tried before this ply.
+    pub no_null_before: usize,
+    pub nodes: u64,
+    counted_nodes: u64,
+    next_poll: u64,
+    /// Once this is set, scores mean nothing and must not be stored.
+    pub stopped: bool,
+}
+
+impl Search<'_> {
+    #[inline(always)]
+    pub fn frame(&mut self, ply: usize) -> &mut Frame {
+        &mut self.frames[ply % 256]
+    }
+
+    /// The frame `back` plies before `ply`.
+    #[inline(always)]
+    pub fn earlier(&self, ply: usize, back: usize) -> &Frame {
+        &self.frames[ply.wrapping_sub(back) % 256]
+    }
+
+    #[inline(always)]
+    pub fn context(&self, ply: usize) -> Context {
+        [1, 2, 4].map(|back| self.earlier(ply, back).landing)
+    }
+
+    /// Textbook mode exists for tests, so other builds do not pay for the question.
+    #[inline(always)]
+    pub fn is_selective(&self) -> bool {
+        !cfg!(test) || self.task.selective
+    }
+
+    /// Plays a move. `leave` takes it back.
+    #[inline(always)]
+    pub fn enter(&mut self, position: &Position, ply: usize, mv: Move) -> Position {
+        self.table.prefetch(position.likely_key_after(mv));
+        let frame = self.frame(ply);
+        frame.landing = Landing::of(position, mv);
+        frame.quiet = (!position.is_noisy(mv)).then(|| QuietKey::of(position, mv));
+        let child = position.play(mv);
+        self.evaluator.prefetch(&child);
+        self.trail.push(&child);
+        self.nodes += 1;
+        child
+    }
+
+    /// Plays a null move. `leave` takes it back.
+    pub fn enter_null(&mut self, position: &Position, ply: usize) -> Position {
+        let child = position.pass();
+        self.table.prefetch(child.key());
+        (self.frame(ply).landing, self.frame(ply).quiet) = (Landing::NONE, None);
+        self.trail.push_barrier(&child);
+        self.nodes += 1;
+        child
+    }
+
+    #[inline(always)]
+    pub fn leave(&mut self) {
+        self.trail.pop();
+    }
+
+    /// Makes the line from `ply` a move followed by the line from the next ply.
+    pub fn extend_variation(&mut self, ply: usize, mv: Move) {
+        let (upper, lower) = self.variations.split_at_mut(ply + 1);
+        upper[ply].clear();
+        upper[ply].push(mv);
+        upper[ply].extend(lower[0].iter().copied());
+    }
+
+    /// The evaluation before any correction, as the hash table keeps it.
+    #[inline(always)]
+    pub fn raw_eval(&mut self, position: &Position) -> i16 {
+        let mut eval = self.evaluator.evaluate(position);
+        // A weakened engine misjudges positions, but always the same way, and not the mating net.
+        if self.task.blur > 0 && hunter(position).is_none() {
+            let mut dice = fastrand::Rng::with_seed(position.key() ^ self.task.blur_seed);
+            eval += dice.i32(0..=self.task.blur) - dice.i32(0..=self.task.blur);
+        }
+        eval as i16
+    }
+
+    /// Whether the search must unwind. It looks at the clock and the node limit only now and then.
+    #[inline(always)]
+    pub fn must_stop(&mut self) -> bool {
+        if self.nodes >= self.next_poll || self.signals.is_stopped() {
+            self.poll();
+        }
+        self.stopped
+    }
+
+    #[cold]
+    fn poll(&mut self) {
+        let (signals, total) = (self.signals, self.publish_nodes());
+        self.next_poll = self.nodes + self.task.nodes.saturating_sub(total).clamp(1, POLL_INTERVAL);
+        let leads = self.observer.is_some();
+        // The leader's first iteration always finishes, so there is always a move. Each
+        // thread watches the deadline itself, because the sleeping timer can wake late.
+        self.stopped |= (!leads || self.root.depth > 1)
+            && (signals.is_stopped() || total >= self.task.nodes || signals.is_past_hard_limit());
+    }
+
+    /// Adds this thread's latest nodes to the shared count, and returns that.
+    pub fn publish_nodes(&mut self) -> u64 {
+        let fresh = self.nodes - std::mem::replace(&mut self.counted_nodes, self.nodes);
+        self.task.signals.add_nodes(fresh)
+    }
+
+    pub fn report(&mut self, progress: Progress) {
+        self.publish_nodes();
+        if let Some(observer) = &mut self.observer {
+            observer(progress);
+        }
+    }
+}

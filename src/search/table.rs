@@ -1,0 +1,266 @@
+//! The hash table: lock-free, shared by all threads, three entries to a 32-byte bucket.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64};
+use std::{io, thread};
+
+use memmap2::MmapMut;
+
+use super::{Bound, Depth};
+use crate::board::Move;
+use crate::prefetch::prefetch;
+
+const WAYS: usize = 3;
+const TAG_BITS: usize = 21;
+const TAG_MASK: u64 = (1 << TAG_BITS) - 1;
+const AGES: u8 = 32;
+const HUGE_PAGE: usize = 2 << 20;
+
+/// What a search learned about a position. The score is in its stored form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub mv: Move,
+    pub score: i16,
+    /// The evaluation before any correction.
+    pub eval: i16,
+    pub depth: Depth,
+    pub bound: Bound,
+    /// The position has been on a principal variation.
+    pub was_pv: bool,
+}
+
+impl Entry {
+    /// The depth is stored plus one, so a word in use is never zero.
+    fn pack(self, age: u8) -> u64 {
+        u64::from(self.mv.bits())
+            | u64::from(self.score as u16) << 16
+            | u64::from(self.eval as u16) << 32
+            | ((self.depth + 1).clamp(1, 255) as u64) << 48
+            | (self.bound as u64) << 56
+            | u64::from(self.was_pv) << 58
+            | u64::from(age) << 59
+    }
+
+    #[inline(always)]
+    fn unpack(word: u64) -> Entry {
+        Entry {
+            mv: Move::from_bits(word as u16),
+            score: (word >> 16) as i16,
+            eval: (word >> 32) as i16,
+            depth: Depth::from((word >> 48) as u8) - 1,
+            bound: match word >> 56 & 3 {
+                0 => Bound::Unknown,
+                1 => Bound::Lower,
+                2 => Bound::Upper,
+                _ => Bound::Exact,
+            },
+            was_pv: word >> 58 & 1 != 0,
+        }
+    }
+}
+
+fn age_of(word: u64) -> u8 {
+    (word >> 59) as u8
+}
+
+/// A tag mixes the key with the entry, so an entry torn by a race matches no position.
+#[inline(always)]
+fn tag(key: u64, word: u64) -> u64 {
+    (key ^ word.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - TAG_BITS)) & TAG_MASK
+}
+
+#[repr(C, align(32))]
+struct Bucket {
+    tags: AtomicU64,
+    words: [AtomicU64; WAYS],
+}
+
+impl Bucket {
+    #[inline(always)]
+    fn find(&self, key: u64) -> Option<(usize, u64)> {
+        let tags = self.tags.load(Relaxed);
+        (0..WAYS)
+            .map(|way| (way, self.words[way].load(Relaxed)))
+            .find(|&(way, word)| tag(key, word) == tags >> (way * TAG_BITS) & TAG_MASK && word != 0)
+    }
+}
+
+pub struct Table {
+    /// Points into `_memory`, and is never lent for longer than `self`.
+    buckets: &'static [Bucket],
+    _memory: MmapMut,
+    age: AtomicU8,
+    is_resident: AtomicBool,
+}
+
+impl Table {
+    /// Reserves an empty table. The system supplies its pages when they are first written.
+    pub fn new(mebibytes: usize) -> io::Result<Table> {
+        let bytes = mebibytes.max(1).checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory)?;
+        let mut memory = MmapMut::map_anon(bytes.saturating_add(HUGE_PAGE))?;
+        let offset = memory.as_ptr().align_offset(HUGE_PAGE);
+        #[cfg(target_os = "linux")]
+        if let Err(error) = memory.advise_range(memmap2::Advice::HugePage, offset, bytes) {
+            log::debug!("no huge pages: {error}");
+        }
+        let start = memory[offset..offset + bytes].as_mut_ptr().cast::<Bucket>();
+        // SAFETY: the range is inside the mapping and aligned, zero bytes are valid atomics, and
+        // the mapping neither moves nor is touched in another way while the table lives.
+        let buckets = unsafe { std::slice::from_raw_parts(start, bytes / size_of::<Bucket>()) };
+        Ok(Table {
+            buckets,
+            _memory: memory,
+            age: AtomicU8::new(0),
+            is_resident: AtomicBool::new(false),
+        })
+    }
+
+    pub fn mebibytes(&self) -> usize {
+        size_of_val(self.buckets) >> 20
+    }
+
+    /// Empties the table, on several threads if it is large.
+    pub fn clear(&self, threads: usize) {
+        let wipe = |part: &[Bucket]| {
+            for bucket in part {
+                bucket.tags.store(0, Relaxed);
+                bucket.words.iter().for_each(|word| word.store(0, Relaxed));
+            }
+        };
+        let threads = threads.min(self.mebibytes() / 32).max(1);
+        let mut parts = self.buckets.chunks(self.buckets.len().div_ceil(threads));
+        thread::scope(|scope| {
+            let own = parts.next();
+            for part in parts {
+                if thread::Builder::new().spawn_scoped(scope, move || wipe(part)).is_err() {
+                    wipe(part);
+                }
+            }
+            own.map(wipe);
+        });
+        self.age.store(0, Relaxed);
+        self.is_resident.store(true, Relaxed);
+    }
+
+    /// Whether every page has been written, and so supplied by the system.
+    pub fn is_resident(&self) -> bool {
+        self.is_resident.load(Relaxed)
+    }
+
+    /// Marks the start of a search. Entries of earlier ones give way more easily.
+    pub fn grow_older(&self) {
+        self.age.store((self.age.load(Relaxed) + 1) % AGES, Relaxed);
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: u64) -> &Bucket {
+        &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> 64) as usize]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        prefetch(self.bucket(key));
+    }
+
+    /// The entry of a position. Keys can collide, so its move may be illegal.
+    #[inline(always)]
+    pub fn probe(&self, key: u64) -> Option<Entry> {
+        self.bucket(key).find(key).map(|(_, word)| Entry::unpack(word))
+    }
+
+    #[inline(always)]
+    pub fn store(&self, key: u64, mut entry: Entry) {
+        let (bucket, age) = (self.bucket(key), self.age.load(Relaxed));
+        let way = if let Some((way, word)) = bucket.find(key) {
+            let old = Entry::unpack(word);
+            let much_shallower = entry.depth + 3 + 2 * Depth::from(entry.was_pv) < old.depth;
+            if much_shallower && entry.bound != Bound::Exact && age_of(word) == age {
+                return;
+            }
+            if !entry.mv.is_some() {
+                entry.mv = old.mv;
+            }
+            way
+        } else {
+            let worth = |way: usize| {
+                let word = bucket.words[way].load(Relaxed);
+                Entry::unpack(word).depth - 4 * Depth::from(age.wrapping_sub(age_of(word)) % AGES)
+            };
+            // The way rides in the low bits, so that finding the least takes no branch.
+            (0..WAYS).fold(Depth::MAX, |least, way| least.min(worth(way) * 4 + way as Depth))
+                as usize
+                % 4
+        };
+        let (word, shift) = (entry.pack(age), way * TAG_BITS);
+        let others = bucket.tags.load(Relaxed) & !(TAG_MASK << shift);
+        bucket.words[way].store(word, Relaxed);
+        bucket.tags.store(others | tag(key, word) << shift, Relaxed);
+    }
+
+    /// How many of a thousand entries the current search has written.
+    pub fn permille_full(&self) -> u32 {
+        let age = self.age.load(Relaxed);
+        let sample = self.buckets.iter().flat_map(|bucket| &bucket.words).take(1000);
+        sample
+            .map(|word| word.load(Relaxed))
+            .filter(|&word| word != 0 && age_of(word) == age)
+            .count() as u32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::Square;
+
+    use super::*;
+
+    fn entry(depth: Depth) -> Entry {
+        let mv = Move::new(Square::E2, Square::E4);
+        Entry { mv, score: -31_000, eval: -5, depth, bound: Bound::Upper, was_pv: true }
+    }
+
+    #[test]
+    fn an_entry_comes_back_whole_and_only_for_its_key() {
+        let table = Table::new(1).unwrap();
+        table.store(7, entry(9));
+        assert_eq!(table.probe(7), Some(entry(9)));
+        assert_eq!(table.probe(8), None);
+        table.clear(4);
+        assert_eq!(table.probe(7), None);
+    }
+
+    #[test]
+    fn a_fail_low_keeps_the_known_move() {
+        let table = Table::new(1).unwrap();
+        table.store(7, entry(3));
+        table.store(7, Entry { mv: Move::NONE, ..entry(4) });
+        assert_eq!(table.probe(7), Some(entry(4)));
+    }
+
+    #[test]
+    fn a_full_bucket_gives_up_stale_entries_before_fresh_ones() {
+        let table = Table::new(1).unwrap();
+        table.store(1, entry(8));
+        table.grow_older();
+        table.grow_older();
+        (2..=4).for_each(|key| table.store(key, entry(3)));
+        assert_eq!(table.probe(1), None);
+        assert!((2..=4).all(|key| table.probe(key).is_some()));
+    }
+
+    #[test]
+    fn a_torn_entry_matches_nothing() {
+        let table = Table::new(1).unwrap();
+        table.store(7, entry(3));
+        table.bucket(7).words[0].store(entry(20).pack(0), Relaxed);
+        assert_eq!(table.probe(7), None);
+    }
+
+    #[test]
+    fn a_large_table_is_cleared_to_its_end() {
+        let table = Table::new(97).unwrap();
+        table.store(u64::MAX, entry(3));
+        table.clear(3);
+        assert_eq!(table.probe(u64::MAX), None);
+    }
+}

@@ -1,0 +1,84 @@
+//! What a search is asked, and what it answers.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::{Bound, Depth, MAX_DEPTH, Score, Signals, Table, Tablebases};
+use crate::board::{Game, Move};
+use crate::eval::Weights;
+
+/// A move that the search may choose.
+#[derive(Clone, Copy, Debug)]
+pub struct RootMove {
+    pub mv: Move,
+    /// From the tablebases. A move is only considered when none of a higher rank is left.
+    pub rank: i32,
+    /// The result after this move, where the tablebases know it.
+    pub verdict: Option<Score>,
+}
+
+/// One search, the same for every thread that works on it.
+pub struct Task {
+    pub game: Game,
+    pub root_moves: Vec<RootMove>,
+    /// How many lines to find.
+    pub lines: usize,
+    pub depth: Depth,
+    /// The search breaks off at this many nodes.
+    pub nodes: u64,
+    /// The search starts no iteration after this many nodes.
+    pub soft_nodes: u64,
+    /// The search ends when it has a mate in this many moves.
+    pub mate: Option<i32>,
+    /// The largest error, in centipawns, that is added to evaluations to play weaker.
+    pub blur: i32,
+    pub blur_seed: u64,
+    /// Without this, nothing is pruned, reduced, extended or taken from the hash table.
+    pub selective: bool,
+    pub table: Arc<Table>,
+    pub weights: Arc<Weights>,
+    pub tablebases: Option<Tablebases>,
+    pub signals: Arc<Signals>,
+}
+
+impl Task {
+    /// A search of every move, without limits.
+    pub fn new(game: Game, table: Arc<Table>, weights: Arc<Weights>) -> Task {
+        let moves = game.position().legal_moves();
+        Task {
+            root_moves: moves.iter().map(|&mv| RootMove { mv, rank: 0, verdict: None }).collect(),
+            game,
+            lines: 1,
+            depth: MAX_DEPTH,
+            nodes: u64::MAX,
+            soft_nodes: u64::MAX,
+            mate: None,
+            blur: 0,
+            blur_seed: 0,
+            selective: true,
+            table,
+            weights,
+            tablebases: None,
+            signals: Arc::new(Signals::new(Instant::now())),
+        }
+    }
+}
+
+/// A principal variation. It has no moves only when the game is over.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    pub depth: Depth,
+    pub selective_depth: usize,
+    pub score: Score,
+    pub bound: Bound,
+    pub moves: Vec<Move>,
+}
+
+/// News from a running search.
+#[derive(Clone, Copy, Debug)]
+pub enum Progress<'a> {
+    /// The best lines so far, best first.
+    Lines(&'a [Line]),
+    /// A long search has turned to its `number`th move.
+    Trying { depth: Depth, mv: Move, number: usize },
+}

@@ -1,0 +1,205 @@
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use super::textbook::{self, alpha_beta, minimax};
+use super::*;
+use crate::board::tests::{game, play, random_positions};
+use crate::board::{Ending, Game};
+use crate::eval::{Evaluator, Weights};
+
+fn task(game: &Game, depth: Depth) -> Task {
+    Task { depth, ..Task::new(game.clone(), Arc::new(Table::new(1).unwrap()), Weights::built_in()) }
+}
+
+fn best(task: &Task) -> Line {
+    Searcher::default().lead(task, &mut |_| {}).remove(0)
+}
+
+/// Chess to a fixed depth, with values for the side to move at the root. Past the depth, a side
+/// that is not in check chooses between its noisy moves and standing pat.
+#[derive(Clone)]
+struct Chess<'a> {
+    game: Game,
+    ply: usize,
+    depth: usize,
+    stands_pat: bool,
+    has_quiescence: bool,
+    evaluator: &'a RefCell<Evaluator>,
+}
+
+impl Chess<'_> {
+    fn is_drawn(&self) -> bool {
+        let position = self.game.position();
+        let is_stalemate = !position.in_check() && position.legal_moves().is_empty();
+        // Past the depth, the search only notices the stalemate of a side without officers.
+        let is_noticed = self.ply < self.depth || position.is_bare_stalemate();
+        self.ply > 0
+            && (self.game.trail().is_repetition(self.ply)
+                || position.is_fifty_move_draw()
+                || position.is_insufficient_material()
+                || is_stalemate && is_noticed)
+    }
+}
+
+impl textbook::Game for Chess<'_> {
+    fn is_maximising(&self) -> bool {
+        self.ply.is_multiple_of(2)
+    }
+
+    fn children(&self) -> Vec<Self> {
+        let position = self.game.position();
+        if self.stands_pat || self.is_drawn() || (self.ply >= self.depth && !self.has_quiescence) {
+            return Vec::new();
+        }
+        let may_stand = self.ply >= self.depth && !position.in_check();
+        let mut moves = position.legal_moves();
+        moves.retain(|mv| !may_stand || position.is_noisy(*mv));
+        moves.sort_by_key(|&mv| std::cmp::Reverse(position.victim(mv)));
+        let after = |mv| Chess { game: self.game.after(&[mv]), ply: self.ply + 1, ..self.clone() };
+        let stand = may_stand.then(|| Chess { stands_pat: true, ..self.clone() });
+        stand.into_iter().chain(moves.into_iter().map(after)).collect()
+    }
+
+    fn value(&self) -> i32 {
+        let value = if self.is_drawn() {
+            0
+        } else if self.game.position().is_checkmate() {
+            Score::mated_in(self.ply).value()
+        } else {
+            self.evaluator.borrow_mut().evaluate(self.game.position())
+        };
+        if self.is_maximising() { value } else { -value }
+    }
+}
+
+fn chess<'a>(game: &Game, depth: usize, evaluator: &'a RefCell<Evaluator>) -> Chess<'a> {
+    Chess { game: game.clone(), ply: 0, depth, stands_pat: false, has_quiescence: true, evaluator }
+}
+
+#[test]
+fn alpha_beta_finds_the_minimax_value_of_chess_in_fewer_nodes() {
+    let evaluator = RefCell::new(Evaluator::new(Weights::built_in()));
+    for game in random_positions(1, 1).iter().step_by(40) {
+        let (tree, mut pruned, mut full) =
+            (Chess { has_quiescence: false, ..chess(game, 3, &evaluator) }, 0, 0);
+        assert_eq!(alpha_beta(&tree, &mut pruned), minimax(&tree, &mut full));
+        assert!(pruned < full);
+    }
+}
+
+#[test]
+fn without_its_selective_techniques_the_search_gives_the_textbook_value() {
+    let evaluator = RefCell::new(Evaluator::new(Weights::built_in()));
+    // Crowded random positions have capture trees that the textbook would need hours for.
+    let positions = random_positions(2, 24)
+        .into_iter()
+        .filter(|game| game.move_number() < 5 || game.position().occupied().count() < 18);
+    let mut compared = 0;
+    for game in positions.step_by(45) {
+        let depth = if game.position().occupied().count() < 10 { 4 } else { 3 };
+        let line = best(&Task { selective: false, ..task(&game, depth) });
+        let expected = alpha_beta(&chess(&game, depth as usize, &evaluator), &mut 0);
+        assert_eq!(line.score.value(), expected, "{}", game.fen());
+        compared += 1;
+    }
+    assert!(compared >= 40);
+}
+
+#[test]
+fn every_line_is_legal_stops_with_the_game_and_runs_to_its_mate() {
+    let (mut searcher, mut mates) = (Searcher::default(), 0);
+    for (index, start) in random_positions(3, 30).iter().step_by(19).enumerate() {
+        let task = Task { nodes: 200 + index as u64 * 40, lines: 1 + index % 3, ..task(start, 30) };
+        searcher.lead(&task, &mut |progress| {
+            let Progress::Lines(lines) = progress else { return };
+            for line in lines {
+                let mut game = start.clone();
+                for &mv in &line.moves {
+                    assert!(
+                        game.ending().is_none() && game.position().is_playable(mv),
+                        "{}",
+                        start.fen()
+                    );
+                    game.play(mv);
+                }
+                if let Some(plies) =
+                    line.score.plies_to_mate().filter(|_| line.bound == Bound::Exact)
+                {
+                    assert_eq!((line.moves.len(), game.ending()), (plies, Some(Ending::Checkmate)));
+                    mates += 1;
+                }
+            }
+        });
+    }
+    assert!(mates > 50);
+}
+
+#[test]
+fn mate_distances_are_exact() {
+    for (fen, moves) in [
+        ("6k1/5ppp/8/8/8/8/8/R3K3 w - -", 1),
+        ("7k/8/5K2/8/8/8/8/R7 w - -", 2),
+        ("7k/8/6K1/8/8/8/8/R7 b - -", -1),
+        ("r6k/6pp/8/6N1/8/1Q6/8/6K1 w - -", 4),
+        ("7k/8/6K1/8/8/8/8/R7 w - - 99 80", 1),
+    ] {
+        let line = best(&task(&game(fen), 14));
+        assert_eq!((line.score.moves_to_mate(), line.bound), (Some(moves), Bound::Exact), "{fen}");
+    }
+}
+
+#[test]
+fn draws_score_exactly_zero() {
+    let nearly_threefold = play(game("7k/8/8/8/8/8/q7/6K1 b - -"), "Kh7 Kh1 Kh8 Kg1 Kh7 Kh1 Kh8");
+    let others = [
+        "7k/8/8/8/8/8/8/KQ6 b - - 99 80",
+        "7k/8/8/8/8/8/8/KB6 w - -",
+        "7k/5Q2/6K1/8/8/8/8/8 b - -",
+    ];
+    for game in others.map(game).into_iter().chain([nearly_threefold]) {
+        assert_eq!(best(&task(&game, 8)).score, Score::DRAW, "{}", game.fen());
+    }
+}
+
+#[test]
+fn the_first_iteration_finishes_even_when_stopped() {
+    let task = task(&Game::default(), 20);
+    task.signals.stop();
+    let line = best(&task);
+    assert_eq!((line.depth, line.bound), (1, Bound::Exact));
+    assert!(!line.moves.is_empty());
+}
+
+#[test]
+fn a_node_limit_is_kept_to_the_node() {
+    let task = Task { nodes: 5000, ..task(&Game::default(), 99) };
+    best(&task);
+    assert_eq!(task.signals.nodes(), 5000);
+}
+
+#[test]
+fn the_basic_mates_are_won_without_tablebases() {
+    for (fen, nodes) in [
+        ("8/8/8/4k3/8/8/8/KQ6 w - -", 3000),
+        ("8/8/8/4k3/8/8/8/KR6 w - -", 5000),
+        ("8/8/8/4k3/8/8/8/KBB5 w - -", 20_000),
+        ("8/8/8/4k3/8/8/8/KBN5 w - -", 150_000),
+    ] {
+        let (mut game, mut searcher, table) =
+            (game(fen), Searcher::default(), Arc::new(Table::new(8).unwrap()));
+        while game.ending().is_none() {
+            table.grow_older();
+            let task = Task { nodes, table: table.clone(), ..task(&game, 60) };
+            game.play(searcher.lead(&task, &mut |_| {})[0].moves[0]);
+        }
+        assert_eq!(game.ending(), Some(Ending::Checkmate), "{fen}");
+    }
+}
+
+#[test]
+fn stored_mates_keep_their_distance_from_the_node() {
+    let stored = Score::mate_in(9).to_stored(4);
+    assert_eq!(Score::from_stored(stored, 2, 0), Score::mate_in(7));
+    assert_eq!(Score::from_stored(Score::mated_in(8).to_stored(4), 6, 0), Score::mated_in(10));
+    assert!(!Score::from_stored(stored, 2, 97).is_proven());
+}

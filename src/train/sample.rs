@@ -1,0 +1,77 @@
+//! A labelled position, packed small enough to hold many millions in memory.
+
+use shakmaty::{Bitboard, Color, Role};
+
+use super::record::Record;
+use crate::board::{Game, Position};
+use crate::eval::MAX_EVAL;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sample {
+    occupied: Bitboard,
+    /// Four bits for each occupied square: the colour above the role. Role 7 is a rook that may castle.
+    pieces: [u8; 16],
+    turn: Color,
+    /// The search's score for White, if the data has one.
+    pub score: Option<i16>,
+    /// White's share of the point.
+    pub result: f32,
+}
+
+const CASTLING_ROOK: u8 = 7;
+
+impl Sample {
+    pub fn new(position: &Position, score: Option<i16>, result: f32) -> Sample {
+        let mut pieces = [0; 16];
+        for (index, square) in position.occupied().into_iter().enumerate() {
+            let role = match position.role_at(square) {
+                Some(role) if !position.castling().contains(square) => role as u8,
+                _ => CASTLING_ROOK,
+            };
+            let is_white = position.side(Color::White).contains(square);
+            pieces[index / 2] |= (u8::from(is_white) << 3 | role) << (index % 2 * 4);
+        }
+        Sample { occupied: position.occupied(), pieces, turn: position.turn(), score, result }
+    }
+
+    /// The position, with all that the evaluation looks at.
+    pub fn position(&self) -> Position {
+        let codes = || {
+            let code = |index: usize| self.pieces[index / 2 % 16] >> (index % 2 * 4) & 15;
+            self.occupied.into_iter().enumerate().map(move |(index, square)| (square, code(index)))
+        };
+        const ROLES: [Role; 8] = [
+            Role::Rook,
+            Role::Pawn,
+            Role::Knight,
+            Role::Bishop,
+            Role::Rook,
+            Role::Queen,
+            Role::King,
+            Role::Rook,
+        ];
+        let castling = codes().fold(0, |rooks, (square, code)| {
+            rooks | u64::from(code & 7 == CASTLING_ROOK) << square.to_u32()
+        });
+        let pieces = codes().map(|(square, code)| {
+            (square, ROLES[usize::from(code & 7)].of(Color::from_white(code > 7)))
+        });
+        Position::assemble(pieces, self.turn, Bitboard(castling))
+    }
+
+    /// The positions of a game that an evaluation can be expected to judge: those that are not
+    /// in check, have a quiet best move and are not yet solved.
+    pub fn kept_from(record: &Record) -> Vec<Sample> {
+        let Ok(start) = Game::from_fen(&record.fen) else { return Vec::new() };
+        let result = record.winner.map_or(0.5, |side| side.fold_wb(1.0, 0.0));
+        let (mut position, mut samples) = (start.position().clone(), Vec::new());
+        for &(mv, score) in &record.moves {
+            let is_solved = i32::from(score).abs() > MAX_EVAL;
+            if !position.in_check() && !position.is_noisy(mv) && !is_solved {
+                samples.push(Sample::new(&position, Some(score), result));
+            }
+            position = position.play(mv);
+        }
+        samples
+    }
+}

@@ -1,0 +1,174 @@
+use super::dataset::Dataset;
+use super::record::{self, Item, Reader, Record};
+use super::sample::Sample;
+use super::self_play::{Player, dice};
+use super::tuner::{Settings, Tuner, expected_result};
+use super::{outcome_model, text_samples};
+use crate::board::Game;
+use crate::board::tests::random_positions;
+use crate::engine::wdl::{self, Model};
+use crate::eval::{Evaluator, Weights};
+
+fn games(count: u64) -> Vec<Record> {
+    let mut player = Player::new(Weights::built_in()).unwrap();
+    (0..count).map(|index| player.play(dice(1, index), 50)).collect()
+}
+
+fn file(games: &[Record]) -> Vec<u8> {
+    games.iter().flat_map(Record::encode).fold(record::header(), |mut file, byte| {
+        file.push(byte);
+        file
+    })
+}
+
+fn items(file: &[u8]) -> Vec<Item> {
+    let mut reader = Reader::new(file).unwrap();
+    std::iter::from_fn(|| reader.read().unwrap()).collect()
+}
+
+#[test]
+fn games_survive_a_round_trip_and_files_can_be_joined() {
+    let games = games(30);
+    let joined = [file(&games[..10]), file(&games[10..])].concat();
+    assert_eq!(items(&joined), games.into_iter().map(Item::Game).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_game_depends_only_on_its_dice() {
+    assert_eq!(Player::new(Weights::built_in()).unwrap().play(dice(1, 2), 50), games(3)[2]);
+}
+
+#[test]
+fn damage_anywhere_costs_one_game_and_is_placed() {
+    let games = games(3);
+    let (whole, offset, length) = (file(&games), file(&games[..1]).len(), games[1].encode().len());
+    let game = |index: usize| Item::Game(games[index].clone());
+    let damage = |length: usize, at_end| Item::Damage {
+        offset: offset as u64,
+        length: length as u64,
+        at_end,
+    };
+    for place in 0..length {
+        let mut flipped = whole.clone();
+        flipped[offset + place] ^= 0x10;
+        assert_eq!(items(&flipped), [game(0), damage(length, false), game(2)]);
+    }
+    let cut = &whole[..offset + 9];
+    assert_eq!(items(cut), [game(0), damage(9, true)]);
+    assert_eq!(items(&[cut, &games[2].encode()].concat()), [game(0), damage(9, false), game(2)]);
+}
+
+#[test]
+fn a_later_format_is_refused() {
+    assert!(
+        Reader::new(&b"plumbline-games\x02"[..]).err().unwrap().to_string().contains("version 2")
+    );
+}
+
+#[test]
+fn games_are_held_out_whole_and_counted_once() {
+    let games = games(60);
+    let mut data = Dataset::default();
+    data.read(&file(&games).repeat(2)[..], &mut |complaint| panic!("{complaint}")).unwrap();
+    assert_eq!((data.games, data.repeated_games), (60, 60));
+    assert!(!data.held_out.is_empty());
+    for samples in games.iter().map(Sample::kept_from) {
+        let held_out = samples.iter().filter(|sample| data.held_out.contains(sample)).count();
+        assert!(held_out == 0 || held_out == samples.len());
+    }
+}
+
+#[test]
+fn a_packed_position_evaluates_like_the_original() {
+    let mut evaluator = Evaluator::new(Weights::built_in());
+    for game in random_positions(1, 10) {
+        let unpacked = Sample::new(game.position(), None, 0.5).position();
+        assert_eq!(evaluator.evaluate(&unpacked), evaluator.evaluate(game.position()));
+        assert_eq!(unpacked.castling(), game.position().castling());
+    }
+}
+
+#[test]
+fn the_text_forms_of_other_tuners_are_read() {
+    let (start, fen) = (Game::default(), "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -");
+    for (rest, score, result) in [
+        (" 0 1 [1.0]", None, 1.0),
+        (" [0.5] -31", Some(-31), 0.5),
+        (" 0 1; [0-1]", None, 0.0),
+        (" 0 1 | 25 | 0.0", Some(25), 0.0),
+        (" c9 \"1-0\";", None, 1.0),
+        ("\tbm e4; c9\t\"1/2-1/2\"; id \"a|b|[c]\";", None, 0.5),
+    ] {
+        assert_eq!(
+            text_samples::parse(&format!("{fen}{rest}")),
+            Ok(Some(Sample::new(start.position(), score, result))),
+            "{rest}"
+        );
+    }
+    let (mut data, mut complaints) = (Dataset::default(), Vec::new());
+    let text = format!("{fen} [1.0]\n\n{fen} [2.0]\n{fen}\n8/8 w [0.5]\n{fen} [0.0]");
+    data.read(text.as_bytes(), &mut |complaint| complaints.push(complaint[..6].to_owned()))
+        .unwrap();
+    assert_eq!(data.training.len(), 2);
+    assert_eq!(complaints, ["line 3", "line 4", "line 5"]);
+}
+
+#[test]
+fn the_tuner_recovers_planted_weights() {
+    let planted = "plumbline-weights 1\nmaterial 60,90 200,170 210,220 300,350 500,560\ntempo 30,10\n\
+        bare-king-at-edge 10,10\nbare-king-in-bishop-corner 10,10\nking-closing-in 10,10";
+    let planted = Weights::read(planted.as_bytes()).unwrap();
+    let mut truth = Evaluator::new(planted.clone().into());
+    let mut samples: Vec<Sample> = random_positions(2, 500)
+        .iter()
+        .step_by(9)
+        .map(|game| {
+            let for_white = truth.evaluate(game.position()) * game.position().turn().fold_wb(1, -1);
+            Sample::new(game.position(), None, expected_result(for_white as f32))
+        })
+        .collect();
+    let settings = Settings { epochs: 200, rate: 25.0, result_share: 1.0, regularisation: 0.3 };
+    let mut tuner = Tuner::new(&Weights::zero(), settings, samples.len());
+    for _ in 0..settings.epochs {
+        tuner.epoch(&mut samples, |_| {});
+    }
+    let found = tuner.weights();
+    for term in 0..crate::eval::TERM_COUNT {
+        let (found, planted) = (found.get(term), planted.get(term));
+        for (found, planted) in
+            [(found.middlegame(), planted.middlegame()), (found.endgame(), planted.endgame())]
+        {
+            assert!(
+                (found - planted).abs() <= 12 + planted / 12,
+                "term {term}: {found} for {planted}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_outcome_model_is_recovered_from_its_own_games() {
+    let planted = Model { even_odds: [170.0, 110.0], width: [60.0, 120.0] };
+    let (mut rng, positions) = (fastrand::Rng::with_seed(3), random_positions(3, 4));
+    let samples: Vec<Sample> = (0..150_000)
+        .map(|_| {
+            let (position, score) =
+                (rng.choice(&positions).unwrap().position(), rng.i16(-400..=400));
+            let ([win, draw, _], luck) =
+                (planted.chances(score.into(), wdl::material(position)), rng.f64());
+            Sample::new(
+                position,
+                Some(score),
+                f32::from(u8::from(luck < win) + u8::from(luck < win + draw)) / 2.0,
+            )
+        })
+        .collect();
+    let found = outcome_model::fit(&samples).unwrap();
+    let pairs = [found.even_odds, found.width]
+        .concat()
+        .into_iter()
+        .zip([planted.even_odds, planted.width].concat());
+    pairs.for_each(|(found, planted)| {
+        assert!((found - planted).abs() <= 6.0, "{found} for {planted}")
+    });
+}

@@ -1,0 +1,143 @@
+//! The commands beyond UCI: `d`, `eval`, `bench`, `genfens`, `go perft` and `spsa`.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+use std::{io, thread};
+
+use crossbeam_channel::Receiver;
+use shakmaty::Color;
+
+use super::output::Output;
+use crate::board::{Game, Position};
+use crate::engine::{bench, per_second};
+use crate::eval::{Family, Ledger, Weights};
+use crate::search::{STACK_SIZE, Signals};
+use crate::text::{self, whole_number};
+use crate::train::self_play::{self, Player};
+
+/// Deeper counts could never finish, and would only fill the stack.
+const MAX_PERFT_DEPTH: u32 = 32;
+const MAX_BOOK_LINES: usize = 4_000_000;
+
+pub fn diagram(game: &Game) -> String {
+    format!("{}\n\nFen: {}", game.position().diagram(), game.fen())
+}
+
+/// The evaluation by family and colour, in centipawns.
+pub fn evaluation(position: &Position, weights: &Weights) -> String {
+    let ledger = Ledger::of(position, weights);
+    let row = |name: &str, family: Option<Family>| {
+        let [white, black] = [Color::White, Color::Black].map(|side| {
+            ledger.sum(|entry| {
+                entry.side == side && family.is_none_or(|family| family == entry.family)
+            })
+        });
+        format!("{name:<16}{white:>9.1}{:>9.1}{:>+9.1}\n", 0.0 - black, white + black)
+    };
+    let mut text = format!("{:<16}{:>9}{:>9}{:>9}\n", "family", "White", "Black", "net");
+    text.extend(Family::ALL.map(|family| row(family.name(), Some(family))));
+    text + &row("total", None) + &format!("\nEvaluation: {:+} cp (White's view)", ledger.total())
+}
+
+pub fn bench(output: &mut Output) {
+    match bench::run(|fen, nodes| output.say(format_args!("{nodes:>9}  {fen}"))) {
+        Ok((nodes, time)) => {
+            output.say(format_args!("{nodes} nodes {} nps", per_second(nodes, time)))
+        }
+        Err(error) => output.note(error),
+    }
+}
+
+/// Counts lines on a thread of its own, so that it can be stopped, and sends what to print.
+pub fn perft(
+    position: Position,
+    depth: u32,
+    chess960: bool,
+) -> io::Result<(Arc<Signals>, Receiver<String>)> {
+    if depth > MAX_PERFT_DEPTH {
+        return Err(io::Error::other(format!("perft goes no deeper than {MAX_PERFT_DEPTH}")));
+    }
+    let (signals, (sender, lines)) =
+        (Arc::new(Signals::new(Instant::now())), crossbeam_channel::unbounded());
+    let watched = signals.clone();
+    thread::Builder::new().stack_size(STACK_SIZE).spawn(move || {
+        let mut total = u64::from(depth == 0);
+        for mv in position.legal_moves().into_iter().filter(|_| depth > 0) {
+            let count = position.play(mv).perft(depth - 1, &|| watched.is_stopped());
+            if watched.is_stopped() {
+                return sender.send("info string perft was stopped".to_owned());
+            }
+            total += count;
+            sender.send(format!("{}: {count}", mv.uci(chess960)))?;
+        }
+        sender.send(format!("\nNodes searched: {total}"))
+    })?;
+    Ok((signals, lines))
+}
+
+fn read_openings(path: &Path) -> Result<Vec<String>, String> {
+    let mut fens = Vec::new();
+    for line in text::file_lines(text::open(path).map_err(|error| error.to_string())?) {
+        let line = line.map_err(|error| error.to_string())?;
+        let at = |cause: String| format!("line {}: {cause}", line.number);
+        let fen = line.text.map_err(|error| at(error.to_string()))?.replace(';', " ");
+        if line.number > MAX_BOOK_LINES {
+            return Err(at(format!("a book may have {MAX_BOOK_LINES} lines")));
+        } else if !fen.trim().is_empty() {
+            Game::from_fen(&fen).map_err(|error| at(error.to_string()))?;
+            fens.push(fen);
+        }
+    }
+    Ok(fens)
+}
+
+/// `genfens N seed S book FILE|None`: openings for OpenBench's self-play.
+pub fn generate_fens(
+    words: &[String],
+    weights: &Arc<Weights>,
+    output: &mut Output,
+) -> Result<(), String> {
+    const ATTEMPTS: usize = 10_000;
+    let after = |keyword: &str| words.iter().skip_while(|word| *word != keyword).nth(1);
+    let count = words.first().and_then(|word| whole_number(word)).ok_or("genfens needs a count")?;
+    let seed = after("seed")
+        .map_or(Ok(0), |word| word.parse::<u64>())
+        .map_err(|error| format!("seed: {error}"))?;
+    let book = match after("book").filter(|name| *name != "None") {
+        Some(name) => read_openings(Path::new(name)).map_err(|cause| format!("{name}: {cause}"))?,
+        None => Vec::new(),
+    };
+    let mut player = Player::new(weights.clone()).map_err(|error| error.to_string())?;
+    for index in 0..count.max(0) as u64 {
+        let mut rng = self_play::dice(seed, index);
+        let opening = (0..ATTEMPTS).find_map(|_| {
+            let (start, plies) = match rng.choice(&book) {
+                Some(fen) => (Game::from_fen(fen).ok()?, rng.usize(2..=3)),
+                None => (Game::default(), rng.usize(8..=9)),
+            };
+            player.try_opening(start, plies, &mut rng)
+        });
+        output.note(format_args!(
+            "genfens {}",
+            opening.ok_or("the book leads to no balanced position")?.fen()
+        ));
+        if output.is_closed() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// OpenBench's input for tuning: name, type, value, minimum, maximum, final step and final rate.
+#[cfg(feature = "spsa")]
+pub fn spsa_input(output: &mut Output) {
+    for parameter in crate::search::params::ALL {
+        let (min, max) = parameter.range.clone().into_inner();
+        let step = (f64::from(max - min) / 20.0).max(0.5);
+        output.say(format_args!(
+            "{}, int, {}, {min}, {max}, {step}, 0.002",
+            parameter.name, parameter.default
+        ));
+    }
+}

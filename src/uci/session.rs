@@ -1,0 +1,311 @@
+//! The loop that obeys commands.
+//!
+//! `stop`, `quit`, `isready` and `ponderhit` never wait behind a search. Other commands wait, in
+//! order, for a bounded search, and end an endless one. Each `go` gets exactly one `bestmove`.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, after, never, select};
+use vampirc_uci::UciMessage;
+
+use super::command::{self, Command, Go};
+use super::output::Output;
+use super::{Input, extras, reply};
+use crate::board::Game;
+use crate::engine::{Engine, Error, Event, options};
+use crate::search::Signals;
+use crate::text::excerpt;
+
+/// Scripts send `go perft N` and `quit` in one go, so a count gets this long to finish.
+const PERFT_GRACE: Duration = Duration::from_secs(1);
+
+struct Waiting {
+    command: Command,
+    received: Instant,
+    /// A `stop` has come in after it.
+    is_stopped: bool,
+}
+
+enum Activity {
+    Idle,
+    Search { events: Receiver<Event>, infinite: bool, pondering: bool, is_stopped: bool },
+    Perft { signals: Arc<Signals>, lines: Receiver<String> },
+}
+
+pub struct Session {
+    engine: Engine,
+    output: Output,
+    /// The last position, or why it was refused.
+    game: Result<Game, String>,
+    activity: Activity,
+    queue: VecDeque<Waiting>,
+    /// A search that waited in the queue has its clock start here, and not on arrival.
+    idle_since: Instant,
+    /// Set by `quit`: when to give up on a count.
+    quit_at: Option<Instant>,
+}
+
+impl Session {
+    pub fn new() -> Result<Session, Error> {
+        Ok(Session {
+            engine: Engine::new()?,
+            output: Output::new(),
+            game: Ok(Game::default()),
+            activity: Activity::Idle,
+            queue: VecDeque::new(),
+            idle_since: Instant::now(),
+            quit_at: None,
+        })
+    }
+
+    /// Runs each command to its end. Returns whether all of them were commands.
+    pub fn run_each(&mut self, lines: Vec<String>) -> bool {
+        for line in lines {
+            if command::parse(&line).is_none() {
+                eprintln!("plumbline: unknown command '{}'; try --help", excerpt(&line));
+                return false;
+            }
+            let (sender, inputs) = crossbeam_channel::bounded(1);
+            let _ = sender.send(Input { text: Ok(line), received: Instant::now() });
+            drop(sender);
+            self.serve(inputs);
+        }
+        true
+    }
+
+    /// Obeys the input until it ends and all is done, or the host quits or stops reading.
+    pub fn serve(&mut self, inputs: Receiver<Input>) {
+        let mut inputs = Some(inputs);
+        while !self.output.is_closed() {
+            inputs.take_if(|_| self.quit_at.is_some());
+            self.advance(inputs.is_none());
+            let (events, lines) = match &self.activity {
+                Activity::Idle if inputs.is_none() => return,
+                Activity::Idle => (never(), never()),
+                Activity::Search { events, .. } => (events.clone(), never()),
+                Activity::Perft { lines, .. } => (never(), lines.clone()),
+            };
+            let grace = self
+                .quit_at
+                .map_or_else(never, |at| after(at.saturating_duration_since(Instant::now())));
+            select! {
+                recv(inputs.as_ref().unwrap_or(&never())) -> input => match input {
+                    Ok(input) => self.accept(input),
+                    Err(_) => inputs = None,
+                },
+                recv(events) -> event => self.relay(event.expect("a search ends with its answer")),
+                recv(lines) -> line => match line {
+                    Ok(line) => self.output.say(line),
+                    Err(_) => self.become_idle(),
+                },
+                recv(grace) -> _ => return,
+            }
+        }
+    }
+
+    fn accept(&mut self, Input { text, received }: Input) {
+        let line = match text {
+            Ok(line) => line,
+            Err(error) => {
+                self.output.note(format_args!("refused: {error}"));
+                // A move for the position before this one would be a wrong answer.
+                if !matches!(command::parse(&error.start), Some(Command::Position(_))) {
+                    return;
+                }
+                "position".to_owned()
+            }
+        };
+        self.output.record_input(received, &line);
+        match command::parse(&line) {
+            Some(Command::Stop) => self.stop_all(),
+            Some(Command::PonderHit) => self.ponder_hit(),
+            Some(Command::Quit) => self.quit(),
+            Some(Command::Nothing) => {}
+            Some(command) => self.queue.push_back(Waiting { command, received, is_stopped: false }),
+            None if line.trim().is_empty() => {}
+            None => self.output.note(format_args!("unknown command: {}", excerpt(line.trim()))),
+        }
+    }
+
+    fn quit(&mut self) {
+        self.quit_at = Some(Instant::now() + PERFT_GRACE);
+        for waiting in &mut self.queue {
+            waiting.is_stopped |= matches!(waiting.command, Command::Go(_));
+        }
+        if matches!(self.activity, Activity::Search { .. }) {
+            self.stop_current();
+        }
+    }
+
+    /// A `stop` is meant for every search that was asked for before it.
+    fn stop_all(&mut self) {
+        self.queue.iter_mut().for_each(|waiting| waiting.is_stopped = true);
+        self.stop_current();
+    }
+
+    fn stop_current(&mut self) {
+        match &mut self.activity {
+            Activity::Search { is_stopped: is_stopped @ false, .. } => {
+                *is_stopped = true;
+                self.engine.stop();
+            }
+            Activity::Perft { signals, .. } => signals.stop(),
+            _ => {}
+        }
+    }
+
+    /// A `ponderhit` is meant for the last search that was asked for.
+    fn ponder_hit(&mut self) {
+        let queued = self.queue.iter_mut().rev().find_map(|waiting| match &mut waiting.command {
+            Command::Go(go) => Some(&mut go.limits),
+            _ => None,
+        });
+        if let Some(limits) = queued {
+            limits.ponder = false;
+            limits.infinite |= limits.has_no_bound();
+        } else if let Activity::Search { pondering, .. } = &mut self.activity {
+            *pondering = false;
+            self.engine.ponder_hit();
+        }
+    }
+
+    /// Runs the waiting commands as far as the current activity allows.
+    fn advance(&mut self, input_has_ended: bool) {
+        while matches!(self.activity, Activity::Idle)
+            && let Some(waiting) = self.queue.pop_front()
+        {
+            self.execute(waiting.command, waiting.received);
+            if waiting.is_stopped {
+                self.stop_current();
+            }
+        }
+        // A stopped search is all but over, so `readyok` can wait and keep its place.
+        if matches!(self.activity, Activity::Search { is_stopped: true, .. }) {
+            return;
+        }
+        let before = self.queue.len();
+        self.queue.retain(|waiting| waiting.command != Command::IsReady);
+        (self.queue.len()..before).for_each(|_| self.output.say(UciMessage::ReadyOk));
+        if let Activity::Search { infinite, pondering, .. } = self.activity
+            && (infinite || pondering)
+            && (input_has_ended || !self.queue.is_empty())
+        {
+            self.stop_current();
+        }
+    }
+
+    fn execute(&mut self, command: Command, received: Instant) {
+        match command {
+            Command::Uci => self.output.say(reply::handshake()),
+            Command::IsReady => {
+                self.engine.warm_up();
+                self.output.say(UciMessage::ReadyOk);
+            }
+            Command::NewGame => self.engine.reset(),
+            Command::SetOption { name, value } => self.set_option(&name, &value),
+            Command::Position(words) => {
+                self.game = command::read_position(&words, self.engine.settings().chess960);
+                if let Err(cause) = &self.game {
+                    self.output.note(cause);
+                }
+            }
+            Command::Go(go) => self.go(go, received.max(self.idle_since)),
+            Command::Perft(depth) => self.perft(depth),
+            Command::Draw => {
+                if let Some(game) = self.usable_game() {
+                    self.output.say(extras::diagram(&game));
+                }
+            }
+            Command::Eval => {
+                if let Some(game) = self.usable_game() {
+                    self.output.say(extras::evaluation(game.position(), self.engine.weights()));
+                }
+            }
+            Command::Bench => extras::bench(&mut self.output),
+            Command::GenerateFens(words) => {
+                let generated =
+                    extras::generate_fens(&words, self.engine.weights(), &mut self.output);
+                generated.unwrap_or_else(|cause| self.output.note(cause));
+            }
+            #[cfg(feature = "spsa")]
+            Command::Spsa => extras::spsa_input(&mut self.output),
+            Command::Stop | Command::PonderHit | Command::Quit | Command::Nothing => {}
+        }
+    }
+
+    fn usable_game(&mut self) -> Option<Game> {
+        self.game
+            .clone()
+            .inspect_err(|cause| self.output.note(format_args!("no position: {cause}")))
+            .ok()
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) {
+        if options::is_same_name(name, reply::LOG_OPTION) {
+            if let Err(error) = self.output.log_to(options::path_in(value)) {
+                self.output.note(format_args!(
+                    "{}: {}: {error}",
+                    reply::LOG_OPTION,
+                    excerpt(value)
+                ));
+            }
+        } else if let Err(error) = self.engine.set_option(name, value) {
+            self.output.note(error);
+        }
+        self.pass_on_notices();
+    }
+
+    fn pass_on_notices(&mut self) {
+        self.engine.take_notices().into_iter().for_each(|notice| self.output.note(notice));
+    }
+
+    fn go(&mut self, Go { mut limits, search_moves, flaws }: Go, started: Instant) {
+        let Some(game) = self.usable_game() else {
+            return self.output.say(reply::best_move(&[], false));
+        };
+        flaws.iter().for_each(|word| self.output.note(format_args!("{word} needs a number")));
+        let legal = search_moves.iter().filter_map(|word| game.position().parse_uci(word).ok());
+        limits.search_moves = legal.collect();
+        if limits.search_moves.is_empty() && !search_moves.is_empty() {
+            self.output.note("none of the searchmoves is legal; searching all moves");
+        }
+        let events = self.engine.start(&game, &limits, started);
+        let infinite = limits.infinite || limits.has_no_bound();
+        self.activity =
+            Activity::Search { events, infinite, pondering: limits.ponder, is_stopped: false };
+    }
+
+    fn perft(&mut self, depth: u32) {
+        let Some(game) = self.usable_game() else { return };
+        match extras::perft(game.position().clone(), depth, self.engine.settings().chess960) {
+            Ok((signals, lines)) => self.activity = Activity::Perft { signals, lines },
+            Err(error) => self.output.note(error),
+        }
+    }
+
+    fn relay(&mut self, event: Event) {
+        let settings = self.engine.settings();
+        match event {
+            Event::Progress(report) => {
+                let game = self.game.as_ref().ok().filter(|_| settings.show_wdl);
+                self.output.say(reply::info(&report, game.map(Game::position)));
+            }
+            Event::Trying { depth, mv, number } => {
+                let mv = mv.uci(settings.chess960);
+                self.output
+                    .say(format_args!("info depth {depth} currmove {mv} currmovenumber {number}"));
+            }
+            Event::Done(report) => {
+                self.pass_on_notices();
+                self.output.say(reply::best_move(&report.best().moves, report.chess960));
+                self.become_idle();
+            }
+        }
+    }
+
+    fn become_idle(&mut self) {
+        (self.activity, self.idle_since) = (Activity::Idle, Instant::now());
+    }
+}

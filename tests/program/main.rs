@@ -1,0 +1,8 @@
+//! The program as hosts and people use it.
+
+mod host;
+mod options;
+mod protocol;
+mod stress;
+mod tablebases;
+mod training;
