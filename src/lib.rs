@@ -2,10 +2,14 @@
 //!
 //! The library offers a small facade, [`Engine`]. docs/architecture.md maps the rest.
 
+mod analysis;
 mod board;
 mod cli;
 mod engine;
 mod eval;
+#[cfg(any(fuzzing, test))]
+#[doc(hidden)]
+pub mod fuzz;
 mod prefetch;
 mod search;
 mod text;

@@ -141,10 +141,14 @@ impl Game {
         self.move_number
     }
 
-    /// Plays a legal move.
+    /// Plays a legal move. `Move::NONE` passes, as annotators do, and is not allowed in check.
     pub fn play(&mut self, mv: Move) {
         if self.position.turn() == Color::Black {
             self.move_number = self.move_number.saturating_add(1);
+        }
+        if !mv.is_some() {
+            *self = Game::new(self.position.pass(), self.move_number);
+            return;
         }
         let is_leap = self.position.mover(mv) == Role::Pawn && mv.from().abs_diff(mv.to()) == 16;
         self.skipped = is_leap.then(|| Square::new(mv.from().to_u32().midpoint(mv.to().to_u32())));

@@ -92,6 +92,17 @@ impl Game {
         Game::from_setup(setup)
     }
 
+    /// Reads a FEN that may or may not be Chess960. It counts as such if all its rights hold there.
+    pub fn from_any_fen(text: &str) -> Result<Game, FenError> {
+        let game = Game::from_fen(text)?;
+        let claimed = text.split_whitespace().nth(2).map_or(0, str::len);
+        if game.position().castling().count() == claimed {
+            Ok(game)
+        } else {
+            Game::from_standard_fen(text)
+        }
+    }
+
     pub fn from_chess(chess: &Chess) -> Game {
         let pieces = chess.board().iter();
         let mut position =
@@ -167,12 +178,12 @@ impl Position {
         })
     }
 
-    /// A legal move in standard algebraic notation.
+    /// A legal move, or a null move, in standard algebraic notation.
     pub fn san(&self, mv: Move) -> String {
         let chess = self.to_chess();
         match chess.legal_moves().into_iter().find(|&legal| Move::from_shakmaty(legal) == mv) {
             Some(legal) => SanPlus::from_move(chess, legal).to_string(),
-            None => mv.uci(true),
+            None => San::Null.to_string(),
         }
     }
 

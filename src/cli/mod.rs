@@ -1,9 +1,15 @@
 //! The command line.
 
+mod analyze;
+mod annotate;
+mod arguments;
+mod batch;
 mod datagen;
+mod explain;
 mod fit_wdl;
 mod terminal;
 mod tune;
+mod view;
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -25,6 +31,12 @@ With no arguments, Plumbline speaks UCI on standard input. Other arguments run a
 #[derive(Parser)]
 #[command(name = "plumbline", version, about, after_help = UCI_HELP)]
 enum Command {
+    /// Search a position, or a file of positions
+    Analyze(analyze::Args),
+    /// Show the ledger of a position, and why a move is good or bad
+    Explain(explain::Args),
+    /// Add scores, marks, better lines and reasons to games
+    Annotate(annotate::Args),
     /// Play games against itself, to learn from
     Datagen(datagen::Args),
     /// Fit the evaluation's weights to games
@@ -97,6 +109,9 @@ pub fn run() -> ExitCode {
         return crate::uci::run(&arguments);
     }
     let outcome = match Command::parse() {
+        Command::Analyze(args) => analyze::run(&args),
+        Command::Explain(args) => explain::run(&args),
+        Command::Annotate(args) => annotate::run(&args),
         Command::Datagen(args) => datagen::run(&args),
         Command::Tune(args) => tune::run(&args),
         Command::FitWdl(args) => fit_wdl::run(&args),

@@ -29,6 +29,8 @@ pub struct Limits {
     pub(crate) ponder: bool,
     /// Legal moves to choose from; all of them if empty.
     pub(crate) search_moves: Vec<Move>,
+    /// How many lines to find, in place of the option `MultiPV`.
+    pub(crate) lines: Option<usize>,
 }
 
 /// The time for one move.
@@ -71,7 +73,15 @@ impl Limits {
             infinite: false,
             ponder: false,
             search_moves: Vec::new(),
+            lines: None,
         }
+    }
+
+    /// Twice the time and the nodes, for twice the lines.
+    pub(crate) fn doubled(&self) -> Limits {
+        let (move_time, nodes) =
+            (self.move_time.map(|time| time * 2), self.nodes.map(|nodes| nodes.saturating_mul(2)));
+        Limits { move_time, nodes, ..self.clone() }
     }
 
     fn is_timed(&self) -> bool {

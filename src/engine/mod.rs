@@ -155,7 +155,7 @@ impl Engine {
 
     fn plan(&mut self, game: &Game, limits: &Limits, started: Instant) -> Task {
         let mut task = Task {
-            lines: self.settings.multi_pv,
+            lines: limits.lines.unwrap_or(self.settings.multi_pv),
             depth: limits.deepest().min(MAX_DEPTH),
             nodes: limits.nodes.unwrap_or(u64::MAX),
             mate: limits.mate,
@@ -214,6 +214,11 @@ impl Engine {
     pub(crate) fn take_notices(&mut self) -> Vec<String> {
         self.notices.extend(self.tablebases.iter().flat_map(Tablebases::take_complaints));
         std::mem::take(&mut self.notices)
+    }
+
+    /// How many tablebase files are in use, if `SyzygyPath` is set.
+    pub(crate) fn tablebase_files(&self) -> Option<usize> {
+        self.tablebases.as_ref().map(|tablebases| tablebases.file_count)
     }
 
     pub(crate) fn settings(&self) -> &Settings {

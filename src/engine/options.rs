@@ -242,9 +242,6 @@ impl Engine {
                     .filter(|path| !path.as_os_str().is_empty()),
             )
         });
-        if let Some(tablebases) = &self.tablebases {
-            self.notices.push(format!("found {} tablebase files", tablebases.file_count));
-        }
         self.reset();
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! The sink that people read: it keeps every term with its side, place and value.
 
-use shakmaty::{Bitboard, Color};
+use shakmaty::{Bitboard, Color, Square};
 
 use super::features::{self, tables};
 use super::sink::Sink;
@@ -18,9 +18,17 @@ pub struct Entry {
     pub side: Color,
     /// The pieces or squares that it concerns, if any.
     pub place: Bitboard,
-    pub count: i32,
+    /// The place is a set of squares, whatever stands on them.
+    is_area: bool,
     /// Its worth to White in centipawns, after blending.
     pub value: f64,
+}
+
+impl Entry {
+    /// The square of the one piece that the entry is about, if there is one.
+    pub fn piece_square(&self) -> Option<Square> {
+        self.place.single_square().filter(|_| !self.is_area)
+    }
 }
 
 /// The whole evaluation of a position, term by term.
@@ -35,8 +43,8 @@ struct Recorder<'a> {
     ledger: Ledger,
 }
 
-impl Sink for Recorder<'_> {
-    fn count(&mut self, side: Color, term: Term, count: i32, place: Bitboard) {
+impl Recorder<'_> {
+    fn record(&mut self, side: Color, term: Term, count: i32, place: Bitboard, is_area: bool) {
         if count == 0 {
             return;
         }
@@ -50,8 +58,18 @@ impl Sink for Recorder<'_> {
         let entries = &mut self.ledger.entries;
         match entries.iter_mut().find(|e| (e.side, e.place, &e.name) == (side, place, &name)) {
             Some(entry) => entry.value += value,
-            None => entries.push(Entry { family, name, side, place, count, value }),
+            None => entries.push(Entry { family, name, side, place, is_area, value }),
         }
+    }
+}
+
+impl Sink for Recorder<'_> {
+    fn count(&mut self, side: Color, term: Term, count: i32, place: Bitboard) {
+        self.record(side, term, count, place, false);
+    }
+
+    fn all(&mut self, side: Color, term: Term, squares: Bitboard) {
+        self.record(side, term, squares.count() as i32, squares, true);
     }
 
     fn each(&mut self, side: Color, term: Term, pieces: Bitboard) {

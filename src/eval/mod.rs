@@ -24,3 +24,11 @@ pub use features::{MATING_NET, TERM_COUNT, hunter, tables};
 pub use ledger::{Entry, Ledger};
 pub use term::Family;
 pub use weights::{Pair, Weights};
+
+/// A lead of 400 centipawns stands for odds of ten to one. This fixes the unit of all scores.
+pub const STEEPNESS: f32 = std::f32::consts::LN_10 / 400.0;
+
+/// The share of the point that a score is expected to bring.
+pub fn expected_result(centipawns: f32) -> f32 {
+    1.0 / (1.0 + (-STEEPNESS * centipawns).exp())
+}

@@ -124,9 +124,14 @@ impl Definition {
     pub fn name_at(&self, offset: usize) -> String {
         let labels = self.labels(offset).into_iter().enumerate();
         labels.fold(self.name.to_owned(), |name, (axis, label)| {
-            name.replace(&format!("{{{axis}}}"), &label.replace('-', " "))
+            name.replace(&format!("{{{axis}}}"), &spoken(label))
         })
     }
+}
+
+/// A label that is part of a key has hyphens for its spaces.
+fn spoken(label: &str) -> String {
+    if label.contains(' ') { label.to_owned() } else { label.replace('-', " ") }
 }
 
 /// The term that follows the first `count` tables, when they begin at `start`.

@@ -24,6 +24,12 @@ pub fn starts_with_header(bytes: &[u8]) -> bool {
     bytes.starts_with(MAGIC)
 }
 
+/// A record's body with its marker, length and checksum.
+pub fn frame(body: &[u8]) -> Vec<u8> {
+    let (length, checksum) = (body.len() as u16, crc32fast::hash(body));
+    [&MARKER[..], &length.to_le_bytes(), body, &checksum.to_le_bytes()].concat()
+}
+
 /// One game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
@@ -51,8 +57,7 @@ impl Record {
             body.extend(encode_move(mv).to_le_bytes());
             body.extend(score.to_le_bytes());
         }
-        let (length, checksum) = (body.len() as u16, crc32fast::hash(&body));
-        [&MARKER[..], &length.to_le_bytes(), &body, &checksum.to_le_bytes()].concat()
+        frame(&body)
     }
 
     fn decode(body: &[u8]) -> Option<Record> {

@@ -2,12 +2,12 @@ use super::dataset::Dataset;
 use super::record::{self, Item, Reader, Record};
 use super::sample::Sample;
 use super::self_play::{Player, dice};
-use super::tuner::{Settings, Tuner, expected_result};
+use super::tuner::{Settings, Tuner};
 use super::{outcome_model, text_samples};
 use crate::board::Game;
 use crate::board::tests::random_positions;
 use crate::engine::wdl::{self, Model};
-use crate::eval::{Evaluator, Weights};
+use crate::eval::{Evaluator, Weights, expected_result};
 
 fn games(count: u64) -> Vec<Record> {
     let mut player = Player::new(Weights::built_in()).unwrap();

@@ -7,20 +7,17 @@ use rayon::prelude::*;
 
 use super::prior::Prior;
 use super::sample::Sample;
-use crate::eval::{Blend, Coefficient, Coefficients, MATING_NET, Pair, TERM_COUNT, Weights};
+use crate::eval::{
+    Blend, Coefficient, Coefficients, MATING_NET, Pair, STEEPNESS, TERM_COUNT, Weights,
+    expected_result,
+};
 
 /// A middlegame and an endgame number for each term.
 pub type Vector = [[f32; 2]];
 
-/// A lead of 400 centipawns stands for odds of ten to one. This fixes the unit of all scores.
-const STEEPNESS: f32 = std::f32::consts::LN_10 / 400.0;
 const BATCH: usize = 16_384;
 /// A batch is cut into this many parts, whatever the cores, so that all machines sum alike.
 const PARTS: usize = 16;
-
-pub fn expected_result(centipawns: f32) -> f32 {
-    1.0 / (1.0 + (-STEEPNESS * centipawns).exp())
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {

@@ -1,6 +1,6 @@
 //! The UCI front end: a reader thread, and a loop that obeys its commands.
 
-pub mod command;
+pub(crate) mod command;
 mod extras;
 mod output;
 mod reply;

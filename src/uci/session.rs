@@ -253,6 +253,10 @@ impl Session {
             }
         } else if let Err(error) = self.engine.set_option(name, value) {
             self.output.note(error);
+        } else if let Some(count) =
+            self.engine.tablebase_files().filter(|_| options::is_same_name(name, "SyzygyPath"))
+        {
+            self.output.note(format_args!("found {count} tablebase files"));
         }
         self.pass_on_notices();
     }

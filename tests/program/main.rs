@@ -1,5 +1,6 @@
 //! The program as hosts and people use it.
 
+mod analysis;
 mod host;
 mod options;
 mod protocol;

@@ -18,25 +18,25 @@ const WHICH_FILE: Axis = cases(&["beside-king", "king-file"]);
 const PAWN_RANK: Axis = steps(&["none", "2nd", "3rd", "4th", "5th", "6th", "7th"]);
 
 terms! { KingSafety after super::mobility::END;
-    SHELTER: "pawn-shelter" [WHICH_FILE, FILE_PAIRS, PAWN_RANK] ~30, "pawn shelter";
-    STORM: "pawn-storm" [cases(&["free", "blocked"]), FILE_PAIRS, PAWN_RANK] ~30, "enemy pawn storm";
-    OPEN_FILE: "open-file-at-king" [WHICH_FILE] ~25, "open file at the king";
+    SHELTER: "pawn-shelter" [WHICH_FILE, FILE_PAIRS, PAWN_RANK] ~30, "pawn shelter and storm";
+    STORM: "pawn-storm" [cases(&["free", "blocked"]), FILE_PAIRS, PAWN_RANK] ~30, "pawn shelter and storm";
+    OPEN_FILE: "open-file-at-king" [WHICH_FILE] ~25, "pawn shelter and storm";
     NO_PAWNS: "pawnless-flank" [] ~40, "king far from the pawns";
     CASTLING: "castling-rights" [up_to(2)] ~30, "right to castle";
     /// By the number of the zone's squares that the piece hits.
     ZONE_ATTACK: "king-zone-attack" [OFFICERS, up_to(4)] ~25, "attack on the king's zone";
     /// By the number of attackers, and of officers that guard the zone.
-    ATTACKERS: "king-attackers" [QUEEN, up_to(4), up_to(3)] ~40, "enemy attack on the king";
+    ATTACKERS: "king-attackers" [QUEEN, up_to(4), up_to(3)] ~40, "enemy pressure on the king";
     /// By hits on the zone, weak squares in it and safe checks together.
-    PRESSURE: "king-pressure" [QUEEN, up_to(31)] ~100, "enemy attack on the king";
-    WEAK_SQUARES: "weak-king-squares" [QUEEN, up_to(5)] ~40, "weak squares around the king";
+    PRESSURE: "king-pressure" [QUEEN, up_to(31)] ~100, "enemy pressure on the king";
+    WEAK_SQUARES: "weak-king-squares" [QUEEN, up_to(5)] ~40, "enemy pressure on the king";
     SAFE_CHECK: "safe-check" [QUEEN, OFFICERS, up_to(2)] ~70, "exposure to {1} checks";
     UNSAFE_CHECK: "unsafe-check" [QUEEN, OFFICERS] ~20, "exposure to {1} checks";
     CONTACT_CHECK: "queen-contact-check" [] ~70, "exposure to queen checks";
     /// By the squares that a queen on the king's square would see.
     OPEN_LINES: "king-open-lines" [QUEEN, up_to(20)] ~40, "open lines to the king";
-    FLANK_ATTACK: "king-flank-attack" [QUEEN, up_to(24)] ~50, "enemy pressure on the king's wing";
-    FLANK_DEFENCE: "king-flank-defence" [QUEEN] ~8, "defence of the king's wing";
+    FLANK_ATTACK: "king-flank-attack" [QUEEN, up_to(24)] ~50, "enemy pressure on the king";
+    FLANK_DEFENCE: "king-flank-defence" [QUEEN] ~8, "enemy pressure on the king";
 }
 
 /// The three files around a king, moved in from the edge.

@@ -27,7 +27,7 @@ terms! { Placement after super::endgame::END;
     LONG_DIAGONAL: "long-diagonal" [] ~25, "bishop on the long diagonal";
     /// By the number of pawns that block each other head to head.
     CLOSED_KNIGHT: "knight-in-closed-position" [up_to(5)] ~20, "knight placement";
-    ROOK_FILE: "rook-file" [cases(&["an-open", "a-half-open", "a-blocked"])] ~40, "rook on {0} file";
+    ROOK_FILE: "rook-file" [cases(&["an open", "a half-open", "a blocked"])] ~40, "rook on {0} file";
     DOUBLED_ROOKS: "doubled-rooks" [] ~20, "doubled rooks";
     SHUT_IN_ROOK: "rook-shut-in" [] ~40, "rook shut in by its king";
     /// The board is mirrored so that the side's own king stands on the e- to h-files.

@@ -19,7 +19,7 @@ terms! { Threats after super::center::END;
     ON_PAWN: "threat-on-pawn" [TURN, cases(&["minor-piece", "rook", "queen", "king"])] ~30, "{1} attack on a weak pawn";
     HANGING_PAWN: "hanging-pawn" [TURN] ~30, "attack on a loose pawn";
     DOUBLE: "double-attack" [TURN] ~80, "double attack";
-    PUSH: "pawn-push-threat" [TURN] ~30, "threat of a pawn push";
+    PUSH: "pawn-push-threat" [TURN] ~30, "threat to hit it with a pawn";
     FORK: "knight-fork-threat" [TURN] ~40, "threat of a knight fork";
     QUEEN_HUNT: "queen-harassment" [TURN, cases(&["knight", "bishop", "rook"])] ~25, "{1} ready to hit the queen";
     LOOSE: "loose-piece" [] ~15, "undefended piece";

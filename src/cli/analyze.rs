@@ -1,0 +1,105 @@
+//! `plumbline analyze`: one position depth by depth, or a file of them.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use console::style;
+
+use super::arguments::{Effort, Place};
+use super::terminal::{self, Interrupt};
+use super::{Failure, FileContext, batch, view};
+use crate::analysis::score::WhiteScore;
+use crate::board::Game;
+use crate::engine::{Limits, Report};
+use crate::search::Bound;
+use crate::text;
+
+const USUAL_TIME: Duration = Duration::from_secs(3);
+const USUAL_TIME_IN_A_FILE: Duration = Duration::from_secs(1);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Lines of FEN or EPD; `-` or a pipe for standard input
+    #[arg(conflicts_with_all = ["fen", "moves"])]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    place: Place,
+    #[command(flatten)]
+    effort: Effort,
+    /// Show this many best moves
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
+    lines: u16,
+    /// Positions of a file to search at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: u16,
+    /// Print one JSON object for each position
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let limits =
+        |usual: Duration| Limits { lines: Some(args.lines.into()), ..args.effort.limits(usual) };
+    let from_input = |input: Box<dyn io::Read + Send>, length: Option<u64>| {
+        let limits = limits(USUAL_TIME_IN_A_FILE);
+        let engines = (0..args.jobs).map(|_| args.effort.engine(&limits, 1));
+        batch::run(input, length, engines.collect::<Result<_, _>>()?, &limits, args.json)
+    };
+    match &args.file {
+        Some(path) if path.as_os_str() == "-" => return from_input(Box::new(io::stdin()), None),
+        Some(path) => {
+            let file = text::open(path).in_file(path)?;
+            let length = file.metadata().ok().map(|metadata| metadata.len());
+            return from_input(Box::new(file), length);
+        }
+        // A script that gives neither a position nor any input means the starting position.
+        None if !args.place.is_given()
+            && !io::stdin().is_terminal()
+            && !io::BufRead::fill_buf(&mut io::stdin().lock())?.is_empty() =>
+        {
+            return from_input(Box::new(io::stdin()), None);
+        }
+        None => {}
+    }
+
+    let (game, limits, interrupt) = (args.place.game()?, limits(USUAL_TIME), Interrupt::watch());
+    let mut engine = args.effort.engine(&limits, super::core_count())?;
+    let mut out = io::stdout();
+    if args.json {
+        let report = engine.search(&game, &limits, || interrupt.is_raised(), |_| {});
+        writeln!(out, "{}", view::report_json(&game, &report))?;
+    } else {
+        writeln!(out, "{}\ndepth   score     time  line", view::board(&game))?;
+        let (is_closed, mut shown) = (std::cell::Cell::new(false), Vec::new());
+        let mut show = |report: &Report| {
+            if report.lines != shown {
+                shown.clone_from(&report.lines);
+                is_closed.set(out.write_all(rows(&game, report).as_bytes()).is_err());
+            }
+        };
+        let last = engine.search(
+            &game,
+            &limits,
+            || interrupt.is_raised() || is_closed.get(),
+            |report| {
+                if report.best().bound == Bound::Exact {
+                    show(report);
+                }
+            },
+        );
+        show(&last);
+    }
+    terminal::pass_on_notices(&mut engine);
+    interrupt.outcome()
+}
+
+fn rows(game: &Game, report: &Report) -> String {
+    let row = |line: &crate::search::Line| {
+        let score =
+            style(format!("{:>7}", WhiteScore::new(line.score, game.position().turn()))).bold();
+        let time = style(format!("{:>7.2}s", report.elapsed.as_secs_f64())).dim();
+        format!("{:>5} {score} {time}  {}\n", line.depth, game.numbered_line(&line.moves))
+    };
+    report.lines.iter().map(row).collect()
+}

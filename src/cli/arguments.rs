@@ -1,0 +1,120 @@
+//! The arguments that `analyze`, `explain` and `annotate` share.
+
+use std::time::Duration;
+
+use super::{Failure, terminal};
+use crate::board::Game;
+use crate::engine::{Engine, Limits};
+use crate::search::MAX_DEPTH;
+
+fn parse_time(text: &str) -> Result<Duration, String> {
+    let (number, unit) =
+        text.strip_suffix("ms").map_or((text.trim_end_matches('s'), 1.0), |millis| (millis, 0.001));
+    let seconds = number.trim().parse::<f64>().ok().map(|number| number * unit);
+    let seconds = seconds.filter(|seconds| *seconds > 0.0 && *seconds < 1e9);
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or_else(|| "expected seconds, such as 2, 0.5 or 100ms".to_owned())
+}
+
+/// How hard to search, and with what.
+#[derive(Clone, clap::Args)]
+pub struct Effort {
+    /// Search each position this many plies deep
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(1..=i64::from(MAX_DEPTH)))]
+    depth: Option<i32>,
+    /// Search each position this long: 2, 0.5 or 100ms
+    #[arg(long, value_name = "SECONDS", value_parser = parse_time)]
+    time: Option<Duration>,
+    /// Search this many nodes in each position
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Threads for each search
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// The hash table's size in MiB [default: 1 to 64, to suit the search]
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
+    hash: Option<u32>,
+    /// Folders of Syzygy tablebases, separated as in PATH
+    #[arg(long, value_name = "FOLDERS")]
+    syzygy: Option<String>,
+}
+
+impl Effort {
+    /// The limits that were asked for, or else the command's usual time.
+    pub fn limits(&self, usual: Duration) -> Limits {
+        let is_unset = self.depth.is_none() && self.nodes.is_none();
+        let move_time = self.time.or(is_unset.then_some(usual));
+        Limits { depth: self.depth, nodes: self.nodes, move_time, ..Limits::none() }
+    }
+
+    /// An engine for these limits. A search by depth or nodes is repeatable only on one thread,
+    /// so `timed_threads` is the default only for a search by time.
+    pub fn engine(&self, limits: &Limits, timed_threads: usize) -> Result<Engine, Failure> {
+        // The table is cleared for each position, which must not take longer than the search.
+        let is_tiny = limits.depth.is_some_and(|depth| depth <= 8)
+            || limits.nodes.is_some_and(|nodes| nodes <= 50_000);
+        let is_brief = limits.move_time.is_some_and(|time| time < Duration::from_secs(1));
+        let hash = self.hash.unwrap_or(if is_tiny {
+            1
+        } else if is_brief {
+            16
+        } else {
+            64
+        });
+        let is_timed = limits.depth.is_none() && limits.nodes.is_none();
+        let threads = self.threads.map_or(if is_timed { timed_threads } else { 1 }, usize::from);
+
+        let mut engine = Engine::new().map_err(Failure::new)?;
+        for (name, value) in [
+            ("Hash", hash.to_string()),
+            ("Threads", threads.to_string()),
+            ("Move Overhead", "0".to_owned()),
+            ("SyzygyPath", self.syzygy.clone().unwrap_or_default()),
+        ] {
+            engine.set_option(name, &value).map_err(Failure::new)?;
+        }
+        let found_none = engine.tablebase_files() == Some(0);
+        terminal::pass_on_notices(&mut engine);
+        if found_none {
+            Err(Failure::new("--syzygy: no tablebase file was found"))
+        } else {
+            Ok(engine)
+        }
+    }
+}
+
+/// The position to look at.
+#[derive(clap::Args)]
+pub struct Place {
+    /// The position [default: the start of a game]
+    #[arg(long)]
+    fen: Option<String>,
+    /// Moves from there, in SAN or UCI notation, with or without numbers
+    #[arg(long, num_args = 1..)]
+    moves: Vec<String>,
+}
+
+impl Place {
+    pub fn is_given(&self) -> bool {
+        self.fen.is_some() || !self.moves.is_empty()
+    }
+
+    pub fn game(&self) -> Result<Game, Failure> {
+        let fen = self.fen.as_deref().filter(|&fen| fen != "startpos");
+        let mut game = fen.map_or(Ok(Game::default()), Game::from_any_fen).map_err(Failure::new)?;
+        for word in self.moves.iter().flat_map(|moves| moves.split([' ', '\t', '\r', '\n', ','])) {
+            if let Some(word) = Some(without_number(word)).filter(|word| !word.is_empty()) {
+                let at = |error| Failure::new(format_args!("--moves: {error} in {}", game.fen()));
+                game.play(game.position().parse_move(word).map_err(at)?);
+            }
+        }
+        Ok(game)
+    }
+}
+
+/// A move without the `12.` or `12...` before it.
+pub fn without_number(word: &str) -> &str {
+    let rest = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    if rest.starts_with('.') { rest.trim_start_matches(['.', ' ']) } else { word }
+}

@@ -1,0 +1,179 @@
+//! `plumbline analyze FILE`: many positions on many cores, with the results in order.
+
+use std::io::{self, Read, Write};
+use std::thread;
+
+use crossbeam_channel::{Receiver, Sender, bounded};
+use serde_json::json;
+
+use super::terminal::{self, Interrupt};
+use super::{Failure, view};
+use crate::analysis::epd::{Mark, Problem};
+use crate::analysis::score::WhiteScore;
+use crate::board::Move;
+use crate::engine::{Engine, Limits, Report};
+use crate::text::{self, Line, excerpt};
+
+/// How many lines each job may be ahead of the output. This bounds the memory.
+const LEAD_PER_JOB: usize = 16;
+
+struct Answer {
+    /// The bytes of the line, for the progress bar.
+    bytes: usize,
+    outcome: Result<(String, Mark), String>,
+}
+
+type Job = (Line, Sender<Answer>);
+
+fn describe(
+    number: usize,
+    problem: &Problem,
+    report: &Report,
+    mark: Mark,
+    as_json: bool,
+) -> String {
+    let game = &problem.game;
+    if as_json {
+        let mut object = view::report_json(game, report);
+        object["line"] = json!(number);
+        object["id"] = json!(problem.id);
+        if mark != Mark::default() {
+            object["test"] = json!(mark);
+        }
+        return object.to_string();
+    }
+    let name = problem.id.as_deref().map_or(format!("line {number}"), excerpt);
+    let verdict = match mark {
+        Mark { points: Some(points), max_points: Some(most), .. } => {
+            format!("{points:>3}/{most:<4}")
+        }
+        Mark { solved: Some(solved), .. } => {
+            (if solved { "solved  " } else { "missed  " }).to_owned()
+        }
+        _ => String::new(),
+    };
+    let lines = report.lines.iter().map(|line| {
+        format!(
+            "{:>7}  {}",
+            WhiteScore::new(line.score, game.position().turn()),
+            game.numbered_line(&line.moves)
+        )
+    });
+    format!(
+        "{name:<12} {verdict}depth {:<3}{}",
+        report.best().depth,
+        lines.collect::<Vec<_>>().join("  |")
+    )
+}
+
+fn work(mut engine: Engine, jobs: &Receiver<Job>, limits: &Limits, as_json: bool) {
+    let interrupt = Interrupt::watch();
+    for (Line { number, text }, reply) in jobs {
+        let bytes = text.as_ref().map_or(text::MAX_LINE, |text| text.len() + 1);
+        let problem =
+            text.map_err(|error| error.to_string()).and_then(|text| Problem::parse(&text));
+        let outcome = problem.map_err(|cause| format!("line {number}: {cause}")).map(|problem| {
+            // A clean slate makes each result independent of the order and the number of jobs.
+            engine.reset();
+            let report = engine.search(&problem.game, limits, || interrupt.is_raised(), |_| {});
+            terminal::pass_on_notices(&mut engine);
+            let mark = problem.mark(
+                report.best().moves.first().copied().unwrap_or(Move::NONE),
+                report.best().score,
+            );
+            (describe(number, &problem, &report, mark, as_json), mark)
+        });
+        let _ = reply.send(Answer { bytes, outcome });
+    }
+}
+
+/// Hands each line to the jobs, and a ticket for its answer to the output.
+fn dispatch(
+    input: impl Read,
+    jobs: &Sender<Job>,
+    tickets: &Sender<Receiver<Answer>>,
+) -> io::Result<()> {
+    for line in text::file_lines(input) {
+        let line = line?;
+        if line
+            .text
+            .as_ref()
+            .is_ok_and(|text| text.trim().is_empty() || text.trim_start().starts_with('#'))
+        {
+            continue;
+        }
+        let (reply, ticket) = bounded(1);
+        if tickets.send(ticket).is_err() || jobs.send((line, reply)).is_err() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// What was reached, and what could have been.
+#[derive(Default)]
+struct Tally(u64, u64);
+
+impl Tally {
+    fn add(&mut self, reached: Option<impl Into<u64>>, possible: u32) {
+        if let Some(reached) = reached {
+            *self = Tally(self.0 + reached.into(), self.1 + u64::from(possible));
+        }
+    }
+
+    fn tell(&self, what: &str) {
+        if let Tally(reached, possible @ 1..) = *self {
+            let percent = 100.0 * reached as f64 / possible as f64;
+            let _ = writeln!(io::stderr(), "{what}: {reached} of {possible} ({percent:.1}%)");
+        }
+    }
+}
+
+pub fn run(
+    input: Box<dyn Read + Send>,
+    length: Option<u64>,
+    engines: Vec<Engine>,
+    limits: &Limits,
+    as_json: bool,
+) -> Result<(), Failure> {
+    let lead = LEAD_PER_JOB * engines.len();
+    let ((job_sender, jobs), (ticket_sender, tickets)) = (bounded(lead), bounded(lead));
+    for engine in engines {
+        let (jobs, limits) = (jobs.clone(), limits.clone());
+        thread::Builder::new().spawn(move || work(engine, &jobs, &limits, as_json))?;
+    }
+    let reader =
+        thread::Builder::new().spawn(move || dispatch(input, &job_sender, &ticket_sender))?;
+
+    let (interrupt, bar) = (Interrupt::watch(), terminal::file_bar(length));
+    let [mut solved, mut mates, mut points] = [(); 3].map(|()| Tally::default());
+    let mut bad_lines = 0;
+    while let Some(Answer { bytes, outcome }) =
+        interrupt.wait(&tickets).and_then(|ticket| interrupt.wait(&ticket))
+    {
+        bar.inc(bytes as u64);
+        match outcome {
+            Ok((text, mark)) => {
+                bar.suspend(|| writeln!(io::stdout(), "{text}"))?;
+                solved.add(mark.solved, 1);
+                mates.add(mark.found_mate, 1);
+                points.add(mark.points, mark.max_points.unwrap_or(0));
+            }
+            Err(cause) => {
+                bad_lines += 1;
+                bar.suspend(|| terminal::warn(cause));
+            }
+        }
+    }
+    bar.finish_and_clear();
+    solved.tell("solved");
+    mates.tell("mates found, of any length");
+    points.tell("points");
+    interrupt.outcome()?;
+    reader.join().expect("the reader does not panic")?;
+    if bad_lines > 0 {
+        Err(Failure::new(format_args!("lines that could not be read: {bad_lines}")))
+    } else {
+        Ok(())
+    }
+}

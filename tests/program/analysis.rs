@@ -1,0 +1,172 @@
+//! `analyze`, `explain` and `annotate` from the shell.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::host::{START, run, run_in};
+
+const BLUNDER: &str = "[White \"Réti\"]\n\n1. e4 { mine } e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n";
+
+fn json(text: &str) -> Value {
+    serde_json::from_str(text).unwrap()
+}
+
+#[test]
+fn analyze_shows_the_board_and_a_numbered_line_for_each_depth() {
+    let stdout =
+        run(&["analyze", "--moves", "1. e4 e7e5 2.Nf3", "--depth", "5", "--lines", "2"], "").stdout;
+    assert!(
+        stdout.starts_with("8  r n b q")
+            && stdout.contains("Black to move")
+            && !stdout.contains('\x1b')
+    );
+    assert_eq!(stdout.lines().filter(|line| line.contains("s  2... ")).count(), 10);
+}
+
+#[test]
+fn scores_for_programs_are_from_whites_side() {
+    let answer =
+        json(&run(&["analyze", "--moves", "f3", "e5", "g4", "--depth", "3", "--json"], "").stdout);
+    assert_eq!(answer["lines"][0], json(r#"{"score":{"mate":-1},"san":["Qh4#"],"uci":["d8h4"]}"#));
+}
+
+#[test]
+fn a_file_streams_in_order_past_bad_lines_whatever_the_jobs() {
+    let input =
+        format!("{START}\n\nnot a position\n6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8;\n").repeat(20);
+    let [one, many] =
+        ["1", "4"].map(|jobs| run(&["analyze", "--depth", "4", "--jobs", jobs], &input));
+    assert_eq!(one.stdout, many.stdout);
+    assert_eq!((many.code, many.stdout.lines().count()), (Some(1), 40));
+    assert!(many.stderr.contains("line 79: ") && many.stderr.contains("solved: 20 of 20"));
+}
+
+#[test]
+fn explain_gives_terms_that_add_up_and_the_reason_for_a_move() {
+    let answer = json(
+        &run(
+            &["explain", "--moves", "e4 e5 Nf3 Nc6", "--move", "Ba6", "--depth", "8", "--json"],
+            "",
+        )
+        .stdout,
+    );
+    let terms = answer["static"]["terms"].as_array().unwrap();
+    assert!(terms.iter().all(|term| term["family"].is_string() && term["name"].is_string()));
+    assert_eq!(
+        terms.iter().map(|term| term["cp"].as_i64().unwrap()).sum::<i64>(),
+        answer["static"]["cp"]
+    );
+    assert!(
+        answer["move"]["text"].as_str().unwrap().contains("This loses a bishop after 3... bxa6")
+    );
+    let best =
+        run(&["explain", "--moves", "e4 e5 Nf3 Qh4", "--move", "Nxh4", "--depth", "6"], "").stdout;
+    assert!(best.contains("is best. The next best is"));
+    let forced =
+        run(&["explain", "--moves", "e4 f5 Qh5", "--move", "g6", "--depth", "2"], "").stdout;
+    assert!(forced.contains("2... g6 is the only legal move."));
+}
+
+#[test]
+fn errors_name_their_cause_and_fail() {
+    for (arguments, cause) in [
+        (&["explain", "--move", "e5"][..], "illegal move e5"),
+        (&["analyze", "--fen", "8/8/8/8/8/8/8/8 w - -"], "the board is empty"),
+        (&["analyze", "no-such-file"], "no-such-file"),
+        (&["analyze", "--time", "soon"], "expected seconds"),
+        (&["explain", "--syzygy", "no-such-folder"], "no-such-folder"),
+        (&["annotate", "-"], "holds no game"),
+    ] {
+        let failed = run(arguments, "");
+        assert!(
+            failed.code != Some(0) && failed.stderr.contains(cause),
+            "{arguments:?}: {}",
+            failed.stderr
+        );
+    }
+}
+
+#[test]
+fn annotate_marks_a_blunder_and_a_second_run_adds_nothing() {
+    let once = run(&["annotate", "-", "--depth", "7"], BLUNDER).stdout;
+    let flat = once.replace('\n', " ");
+    assert!(
+        flat.contains("3... Nf6?? { [%eval #1] } { This allows mate in 1: 4. Qxf7#."),
+        "{once}"
+    );
+    assert!(flat.contains("{ mine }") && flat.contains("( 3... "));
+    assert_eq!(run(&["annotate", "-", "--depth", "7"], &once).stdout, once);
+}
+
+#[test]
+fn annotating_in_place_keeps_an_illegal_game_and_reads_latin_1() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, illegal) =
+        (folder.path().join("games.pgn"), "[Event \"x\"]\n\n1.e4   e5 2.Ke3 {kept} *\n");
+    let latin1: Vec<u8> = format!("{illegal}\n{BLUNDER}")
+        .replace('\n', "\r\n")
+        .chars()
+        .map(|letter| letter as u8)
+        .collect();
+    fs::write(&path, latin1).unwrap();
+    let done = run_in(
+        folder.path(),
+        &["annotate", "games.pgn", "--out", "games.pgn", "--depth", "3"],
+        b"",
+    );
+    assert!(done.code == Some(1) && done.stderr.contains("game 1 at line 1: move 2 of White"));
+    let written = fs::read_to_string(&path).unwrap();
+    assert!(written.starts_with(illegal) && written.contains("Réti") && written.contains("Nf6??"));
+}
+
+#[test]
+fn the_input_survives_a_run_that_fails() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, text) =
+        (folder.path().join("g"), format!("{BLUNDER}\n{{{}}}\n", "x".repeat(2 << 20)));
+    fs::write(&path, &text).unwrap();
+    for output in ["--out", "--html"] {
+        assert_eq!(
+            run_in(folder.path(), &["annotate", "g", output, "g", "--depth", "1"], b"").code,
+            Some(1)
+        );
+        assert!(fs::read_to_string(&path).unwrap() == text);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_keeps_every_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("g");
+    fs::write(&path, format!("Title\n\n{}", BLUNDER.repeat(5))).unwrap();
+    let mut command = crate::host::program();
+    command.args(["annotate", "g", "--out", "g", "--time", "1000"]).current_dir(folder.path());
+    let mut child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
+    // The complaint about the title shows that the command is under way.
+    std::io::Read::read_exact(child.stderr.as_mut().unwrap(), &mut [0]).unwrap();
+    std::process::Command::new("sh")
+        .args(["-c", &format!("kill -INT {}", child.id())])
+        .status()
+        .unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(fs::read_to_string(&path).unwrap().matches("4. Qxf7# 1-0").count(), 5);
+}
+
+#[test]
+fn names_and_comments_cannot_become_markup_in_the_report() {
+    let folder = tempfile::tempdir().unwrap();
+    let hostile = "</script><!--<img src=x>";
+    let pgn = BLUNDER.replace("Réti", hostile).replace("mine", hostile);
+    run_in(folder.path(), &["annotate", "-", "--html", "page", "--depth", "4"], pgn.as_bytes());
+    let page = fs::read_to_string(folder.path().join("page")).unwrap();
+    assert!(!page.contains("<img") && !page.contains("http:") && !page.contains("https:"));
+    let game =
+        json(page.split("class=\"game\">").nth(1).unwrap().split("</script>").next().unwrap());
+    assert_eq!(
+        (&game["white"]["name"], &game["moves"][0]["comments"][0]),
+        (&hostile.into(), &hostile.into())
+    );
+    assert_eq!(game["moves"][5]["fault"]["squares"], json(r#"["e8"]"#));
+}
