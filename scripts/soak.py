@@ -56,7 +56,7 @@ def strict(base: Match) -> bool:
         half, end = max(memory[: len(memory) // 2 + 1]), max(memory)
         is_flat = end - half < GROWTH_MIB
         print(
-            f"largest engine: {memory[0]:.1f} MiB at first, {half:.1f} halfway, {end:.1f} at the end",
+            f"memory: {memory[0]:.1f} MiB at first, {half:.1f} halfway, {end:.1f} at the end",
             flush=True,
         )
     return complies and is_flat and not result.faults and len(result.points) >= base.games

@@ -47,7 +47,8 @@ def latency(engine: Player) -> None:
             session.ask("stop", "bestmove")
             stops.append(time.perf_counter() - began)
     print(
-        f"start to uciok {median(starts) * 1000:.1f} ms, stop to bestmove {median(stops) * 1000:.2f} ms (medians)"
+        f"start to uciok {median(starts) * 1000:.1f} ms, "
+        f"stop to bestmove {median(stops) * 1000:.2f} ms (medians)"
     )
 
 

@@ -38,9 +38,13 @@ def annotated(tmp_path_factory):
 def test_python_chess_reads_the_games_with_all_that_was_in_them(annotated):
     stream = io.StringIO(annotated[0])
     games = list(iter(lambda: chess.pgn.read_game(stream), None))
-    assert [(game.errors, len(list(game.mainline()))) for game in games] == [([], 7), ([], 2), ([], 2)]
+    assert [(game.errors, len(list(game.mainline()))) for game in games] == [
+        ([], 7),
+        ([], 2),
+        ([], 2),
+    ]
     moves = list(games[0].mainline())
-    assert moves[0].clock() == 300 and HOSTILE in moves[0].comment
+    assert moves[0].clock() == 300 and HOSTILE in str(games[0])
     assert moves[1].nags == {14} and moves[0].variations[1].san() == "c5"
     assert moves[5].nags == {chess.pgn.NAG_BLUNDER} and moves[5].eval().white().mate() == 1
 

@@ -58,7 +58,6 @@ impl Comparison {
                 "backward",
                 "pinned",
                 "shut in",
-                "right to castle",
                 "opposition",
             ]) || name == "outpost"
                 || name.ends_with("open file") =>
@@ -67,7 +66,7 @@ impl Comparison {
             }
             _ if is_any(&["passed pawn"]) => Theme::PassedPawn,
             (Family::Material, _) => Theme::Material,
-            (Family::KingSafety, _) if is_any(&["pawn"]) => Theme::KingCover,
+            (Family::KingSafety, _) if is_any(&["pawn", "castle"]) => Theme::KingCover,
             (Family::KingSafety, _) => Theme::KingAttack,
             (Family::Placement | Family::Mobility, Some(role)) if is_traded(role) => {
                 Theme::Material
@@ -134,7 +133,7 @@ impl Comparison {
         Some(match theme {
             Theme::Material | Theme::Untold => return None,
             Theme::KingCover => {
-                (format!("{who}'s king has {} pawn cover", either("worse", "better")), king)
+                (format!("{who}'s king is {} sheltered", either("worse", "better")), king)
             }
             Theme::KingAttack => (
                 format!(
@@ -172,7 +171,7 @@ impl Comparison {
                 };
                 let (now, otherwise) = (passers(&self.worse), passers(&self.better));
                 match (now.any(), otherwise.any()) {
-                    (true, false) if side != self.mover() => {
+                    (true, false) if side != self.mover() && !now.more_than_one() => {
                         (format!("{who} has a passed pawn on {}", listed(&square_names(now))), now)
                     }
                     (true, _) => (
@@ -229,8 +228,7 @@ impl Comparison {
 
 /// Says that a side has gained or lost a feature, given its squares at the two ends.
 fn feature_clause(who: &str, name: &str, here: Bitboard, there: Bitboard) -> Option<String> {
-    let is_unique =
-        ["bishop pair", "right to castle", "opposition", "doubled rooks"].contains(&name);
+    let is_unique = ["bishop pair", "opposition", "doubled rooks"].contains(&name);
     let article = if name.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
     match here.count().cmp(&there.count()) {
         std::cmp::Ordering::Equal => None,

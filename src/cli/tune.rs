@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Passes over the data
-    #[arg(long, value_name = "N", default_value_t = 12)]
+    #[arg(long, value_name = "N", default_value_t = 10)]
     epochs: u16,
     /// Start from these weights instead of the built-in ones
     #[arg(long, value_name = "FILE")]

@@ -65,7 +65,7 @@ fn winnability(position: &Position) -> i32 {
 
     if pawns == 0 {
         let only_knights = position.officers(strong) == position.pieces(strong, Role::Knight);
-        let cannot_force_mate = ours <= 3 || (only_knights && ours == 6 && lead > 0);
+        let cannot_force_mate = ours <= 3 || (only_knights && ours == 6 && lead != 0);
         return match their_pawns {
             0 | 1 if cannot_force_mate => 1,
             0 if ours - theirs <= 3 && lead != 0 => 3,
@@ -73,7 +73,7 @@ fn winnability(position: &Position) -> i32 {
             _ => FULL_SCALE,
         };
     }
-    if lead != 0 && is_rook_pawn_fortress(position, strong) {
+    if lead != 0 && their_pawns == 0 && is_rook_pawn_fortress(position, strong) {
         return 1;
     }
     if ours != theirs {

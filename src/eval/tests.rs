@@ -22,7 +22,7 @@ fn for_white(evaluator: &mut Evaluator, game: &Game) -> i32 {
 #[test]
 fn mirroring_the_colours_negates_the_score() {
     let mut evaluator = Evaluator::new(random_weights(1));
-    for game in random_positions(1, 150) {
+    for game in random_positions(1, 600) {
         let setup = game.position().to_chess().to_setup(EnPassantMode::Legal).into_mirrored();
         let mirrored = Game::from_setup(setup).unwrap();
         assert_eq!(

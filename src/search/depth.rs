@@ -29,7 +29,8 @@ impl Search<'_> {
     /// Changes the depth of a whole node by what has become known on entering it.
     #[inline(always)]
     pub(super) fn adjust_depth<K: Kind>(&self, node: &mut Node) {
-        if K::ROOT || node.excluded.is_some() {
+        let is_verifying = self.no_null_before > node.ply;
+        if K::ROOT || node.excluded.is_some() || is_verifying {
             return;
         }
         // Hindsight: the move that led here was reduced a lot, yet it gained ground.

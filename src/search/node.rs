@@ -162,7 +162,8 @@ impl Search<'_> {
 
         let bound = Bound::of(tally.score, alpha, node.beta);
         self.learn_from_moves(&node, &tally);
-        if !node.excluded.is_some() && !(K::ROOT && self.is_root_restricted()) {
+        let is_partial = node.excluded.is_some() || (K::ROOT && self.is_root_restricted());
+        if !is_partial {
             self.learn_correction(&node, &tally, bound);
             self.store(&node, node.depth, tally.score, bound, tally.best);
         }
@@ -253,7 +254,7 @@ impl Search<'_> {
         let mut score = -Score::INFINITE;
         if let Some(reduction) = self.reduction::<K>(node, candidate, child) {
             let reduced = (depth - reduction / 1024).clamp(1, depth + 1);
-            self.frame(node.ply).reduction = reduction;
+            self.frame(node.ply).reduction = depth - reduced;
             score = scout(self, reduced, true);
             self.frame(node.ply).reduction = 0;
             if score > alpha {

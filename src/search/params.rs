@@ -70,8 +70,8 @@ parameters! {
     probcut_margin = 175 in 80..=350;
     probcut_reduction = 4 in 3..=5;
     unguided_depth = 4 in 2..=8;
-    /// A node whose parent was reduced this much gets a ply back if the move turned out well.
-    hindsight_reduction = 3000 in 1500..=5000;
+    /// A node whose parent was reduced by this many plies gets a ply back if the move turned out well.
+    hindsight_reduction = 3 in 1..=5;
 
     late_move_base = 3 in 1..=8;
     futility_depth = 8 in 3..=12;

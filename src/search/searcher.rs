@@ -93,8 +93,8 @@ pub(super) struct Frame {
     pub landing: Landing,
     /// Set if that move is quiet.
     pub quiet: Option<QuietKey>,
-    /// How far that move is reduced, in 1024ths of a ply.
-    pub reduction: i32,
+    /// By how many plies that move is reduced.
+    pub reduction: Depth,
     /// The move that a test of singularity leaves out.
     pub excluded: Move,
     /// The quiet move that last caused a cutoff at this ply.

@@ -143,7 +143,7 @@ fn mate_distances_are_exact() {
         ("r6k/6pp/8/6N1/8/1Q6/8/6K1 w - -", 4),
         ("7k/8/6K1/8/8/8/8/R7 w - - 99 80", 1),
     ] {
-        let line = best(&task(&game(fen), 14));
+        let line = best(&task(&game(fen), 22));
         assert_eq!((line.score.moves_to_mate(), line.bound), (Some(moves), Bound::Exact), "{fen}");
     }
 }

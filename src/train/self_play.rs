@@ -68,7 +68,7 @@ impl Player {
                 break game;
             }
         };
-        self.play_from(start, nodes, kind % 20 != 0)
+        self.play_from(start, nodes, !kind.is_multiple_of(20))
     }
 
     fn play_from(&mut self, start: Game, nodes: u64, adjudicates: bool) -> Record {

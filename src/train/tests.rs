@@ -115,8 +115,8 @@ fn the_text_forms_of_other_tuners_are_read() {
 
 #[test]
 fn the_tuner_recovers_planted_weights() {
-    let planted = "plumbline-weights 1\nmaterial 60,90 200,170 210,220 300,350 500,560\ntempo 30,10\n\
-        bare-king-at-edge 10,10\nbare-king-in-bishop-corner 10,10\nking-closing-in 10,10";
+    let planted = "plumbline-weights 1\nmaterial 60,90 200,170 210,220 300,350 500,560\n\
+        bare-king 250,250\nbare-king-at-edge 10,10\nbare-king-in-bishop-corner 10,10\nking-closing-in 10,10";
     let planted = Weights::read(planted.as_bytes()).unwrap();
     let mut truth = Evaluator::new(planted.clone().into());
     let mut samples: Vec<Sample> = random_positions(2, 500)
@@ -127,7 +127,7 @@ fn the_tuner_recovers_planted_weights() {
             Sample::new(game.position(), None, expected_result(for_white as f32))
         })
         .collect();
-    let settings = Settings { epochs: 200, rate: 25.0, result_share: 1.0, regularisation: 0.3 };
+    let settings = Settings { epochs: 300, rate: 20.0, result_share: 1.0, regularisation: 40.0 };
     let mut tuner = Tuner::new(&Weights::zero(), settings, samples.len());
     for _ in 0..settings.epochs {
         tuner.epoch(&mut samples, |_| {});

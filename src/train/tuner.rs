@@ -164,8 +164,7 @@ impl Tuner {
             *variance += (1.0 - VARIANCE_DECAY) * (slope * slope - *variance);
             *weight -= rate * *momentum / (variance.sqrt() + 1e-12);
         }
-        let (terms, least) = MATING_NET;
-        for term in terms {
+        for (term, least) in MATING_NET {
             self.weights[term] = self.weights[term].map(|weight| weight.max(least as f32));
         }
     }

@@ -194,13 +194,9 @@ fn logs_go_to_stderr_only() {
 fn genfens_prints_legal_openings_that_depend_on_the_seed() {
     let fens = |seed: u64| run(&[&format!("genfens 5 seed {seed} book None"), "quit"], "").stdout;
     let first = fens(u64::MAX);
-    assert_eq!(
-        first
-            .lines()
-            .map(|line| position(line.strip_prefix("info string genfens ").unwrap()))
-            .count(),
-        5
-    );
+    let openings =
+        first.lines().map(|line| position(line.strip_prefix("info string genfens ").unwrap()));
+    assert_eq!(openings.collect::<std::collections::HashSet<_>>().len(), 5);
     assert_eq!(first, fens(u64::MAX));
     assert_ne!(first, fens(2));
 }

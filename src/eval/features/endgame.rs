@@ -4,7 +4,7 @@ use shakmaty::{Bitboard, Color, Role, Square};
 
 use super::officer_points;
 use crate::board::Position;
-use crate::board::geometry::{edge_distance, rank_edge_distance, shade_of};
+use crate::board::geometry::{edge_distance, rank_edge_distance, shade_of, west};
 use crate::eval::sink::Sink;
 use crate::eval::term::{Term, steps, terms};
 
@@ -12,6 +12,7 @@ terms! { Endgame after super::threats::END;
     EDGE: "bare-king-at-edge" [] ~100, "bare king driven to the edge";
     CORNER: "bare-king-in-bishop-corner" [] ~100, "bare king driven to the bishop's corner";
     KINGS_CLOSE: "king-closing-in" [] ~100, "king closing in";
+    HUNT: "bare-king" [] ~300, "enemy king is bare";
     /// By the side's lead in officers.
     NO_PAWNS: "no-pawns-left" [steps(&["behind", "level", "a-little-ahead", "a-minor-ahead", "far-ahead"])] ~100, "no pawns left";
     LONE_MINOR: "lone-minor-piece" [] ~150, "too little to mate with";
@@ -32,14 +33,16 @@ pub fn hunter(position: &Position) -> Option<Color> {
         .find(|&side| position.officers(side).any() && position.officers(!side).is_empty())
 }
 
-/// The terms of the mating net, and the least that the tuner may make them. Results say little
+/// The terms of the mating net, each with the least that the tuner may make it. Results say little
 /// about the way to a certain win, and one weight of the wrong sign spoils every later game.
-pub const MATING_NET: ([Term; 3], i32) = ([EDGE.term(), CORNER.term(), KINGS_CLOSE.term()], 10);
+pub const MATING_NET: [(Term, i32); 4] =
+    [(HUNT.term(), 250), (EDGE.term(), 10), (CORNER.term(), 10), (KINGS_CLOSE.term(), 10)];
 
 /// Each feature grows as the net closes.
 #[inline(always)]
 pub fn mating_net(position: &Position, us: Color, sink: &mut impl Sink) {
     let (king, prey) = (position.king(us), position.king(!us));
+    sink.one(us, HUNT.term(), prey);
     let walk =
         |a: Square, b: Square| (a.file().distance(b.file()) + a.rank().distance(b.rank())) as i32;
     sink.count(us, KINGS_CLOSE.term(), 14 - walk(king, prey), king.into());
@@ -62,7 +65,7 @@ pub fn mating_net(position: &Position, us: Color, sink: &mut impl Sink) {
 #[inline(always)]
 pub fn winning_chances(position: &Position, us: Color, sink: &mut impl Sink) {
     let pawns = position.pieces(us, Role::Pawn);
-    let queenside = Bitboard::WEST & crate::board::geometry::west(Bitboard::WEST);
+    let queenside = Bitboard::WEST & west(Bitboard::WEST);
     let both_wings = pawns.intersects(queenside) & pawns.intersects(queenside.flip_horizontal());
     sink.count(us, BOTH_WINGS.term(), i32::from(both_wings), Bitboard::EMPTY);
     if pawns.is_empty() {

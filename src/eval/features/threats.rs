@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Color, Role, attacks};
 
-use crate::board::geometry::{forward, pawn_attacks, ranks};
+use crate::board::geometry::{forward, pawn_attacks, piece_attacks, ranks};
 use crate::board::{Position, role_index};
 use crate::eval::attacks::Attacks;
 use crate::eval::sink::Sink;
@@ -85,8 +85,11 @@ fn prepared(position: &Position, us: Color, turn: usize, attacks: &Attacks, sink
         !position.side(us) & (!theirs.all | ours.twice & !theirs.twice & !theirs.by(Role::Pawn));
     let hops = ours.by(Role::Knight) & safe;
     let (mut once, mut twice) = (attacks::knight_attacks(position.king(!us)), Bitboard::EMPTY);
-    let rooks = position.pieces(!us, Role::Rook);
-    let queen = position.pieces(!us, Role::Queen).first();
+    // Promoted extras are too rare to pay a loop for, and picking among them would favour a colour.
+    let rooks = Some(position.pieces(!us, Role::Rook))
+        .filter(|rooks| rooks.count() <= 2)
+        .unwrap_or_default();
+    let queen = position.pieces(!us, Role::Queen).single_square();
     for target in [rooks.first(), rooks.without_first().first(), queen] {
         let squares = target.map_or(Bitboard::EMPTY, attacks::knight_attacks);
         twice |= once & squares;
@@ -107,9 +110,8 @@ fn prepared(position: &Position, us: Color, turn: usize, attacks: &Attacks, sink
         sink.when(diagonal.intersects(backed), us, QUEEN_HUNT.at([turn, 1]), queen);
         sink.when(straight.intersects(backed), us, QUEEN_HUNT.at([turn, 2]), queen);
         let x_ray = |role: Role| {
-            let reach = crate::board::geometry::piece_attacks;
-            let screens = reach(role, queen, !empty) & !position.role(Role::Pawn);
-            reach(role, queen, !empty & !screens) & !screens & position.pieces(us, role)
+            let screens = piece_attacks(role, queen, !empty) & !position.role(Role::Pawn);
+            piece_attacks(role, queen, !empty & !screens) & !screens & position.pieces(us, role)
         };
         let in_line = (x_ray(Role::Bishop) | x_ray(Role::Rook)).any();
         sink.when(in_line, !us, QUEEN_XRAY.term(), queen);
