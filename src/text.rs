@@ -26,7 +26,7 @@ pub struct Line {
     pub text: Result<String, LineTooLong>,
 }
 
-/// Splits input at LF, CRLF or CR, drops byte order marks, and reads lines that are not UTF-8 as
+/// Splits input at LF, CRLF or CR, drops byte order marks, and reads bytes that are not UTF-8 as
 /// Windows-1252, which includes Latin-1.
 pub struct Lines<R> {
     input: R,
@@ -87,8 +87,12 @@ fn decode(mut bytes: Vec<u8>) -> String {
     if bytes.starts_with(b"\xef\xbb\xbf") {
         bytes.drain(..3);
     }
+    // Old DOS programs end a file with Ctrl-Z.
+    bytes.pop_if(|last| *last == 0x1a);
     String::from_utf8(bytes).unwrap_or_else(|error| {
-        encoding_rs::WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
+        let legacy = |bytes| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0;
+        let chunks = error.as_bytes().utf8_chunks();
+        chunks.flat_map(|chunk| [chunk.valid().into(), legacy(chunk.invalid())]).collect()
     })
 }
 

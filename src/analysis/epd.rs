@@ -72,6 +72,7 @@ fn points(position: &Position, operations: &[(&str, &str)]) -> Option<Vec<(Move,
             moves.split_whitespace().zip(points.split_whitespace()).collect()
         }
         _ => find("c0")?
+            .trim_end_matches([',', ' '])
             .split(',')
             .map(|pair| pair.trim().rsplit_once('='))
             .collect::<Option<_>>()?,
@@ -104,6 +105,7 @@ impl Problem {
                     .map_err(|_| format!("'{}' is no number of moves to mate", excerpt(operand)))
             };
             match (opcode, operand.strip_prefix('#')) {
+                ("moves", _) => return Err("moves do not belong in a FEN".to_owned()),
                 ("id", _) => problem.id = Some(operand.to_owned()),
                 ("bm" | "dm", Some(count)) => problem.mate = Some(mate(count)?),
                 ("dm", None) => problem.mate = Some(mate(operand)?),

@@ -224,7 +224,11 @@ impl Comparison {
             (Some(fast), Some(slow)) => {
                 format!("This mates in {slow}, where {best_line} mates in {fast}.")
             }
-            (Some(moves), None) => format!("This misses mate in {moves}: {best_line}."),
+            (Some(moves), None) => {
+                let allows =
+                    draw(&self.worse).map_or(String::new(), |draw| format!("allows {draw}, and "));
+                format!("This {allows}misses mate in {moves}: {best_line}.")
+            }
             _ if worse.is_loss() => format!(
                 "This leads to an ending that the tablebases show to be lost, which {best} avoids."
             ),

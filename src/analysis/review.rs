@@ -134,11 +134,11 @@ pub fn annotate(ply: &mut Ply, verdict: &Verdict) {
     let Some((judgement, comparison)) = &verdict.fault else { return };
     if !ply.glyphs.iter().any(|glyph| (1..=6).contains(glyph)) {
         ply.glyphs.insert(0, judgement.glyph());
+    } else if has_eval && !ply.variations.is_empty() {
+        // An engine has judged this move before, and a second opinion would only pile up.
+        return;
     }
-    let reason = comparison.comment();
-    if !ply.comments.contains(&reason) {
-        ply.comments.push(reason);
-    }
+    ply.comments.push(comparison.comment());
     let moves = &comparison.better.moves;
     if !ply
         .variations

@@ -57,7 +57,7 @@ fn reasons_name_the_mate_the_draw_or_the_material() {
             game("7k/8/6K1/8/8/8/8/5Q2 w - -"),
             ("Qf8", Score::mate_in(1)),
             ("Qf7", cp(0)),
-            "This misses mate in 1: 1. Qf8#.",
+            "This allows stalemate, and misses mate in 1: 1. Qf8#.",
         ),
         (
             game("7k/8/8/8/8/8/8/K5Q1 w - -"),
@@ -127,6 +127,8 @@ fn suites_are_read_as_people_type_them() {
         assert_eq!((points, max_points), (Some(3), Some(10)));
     }
     assert!(Problem::parse(&format!("{fen} bm Qa8;")).is_err());
+    assert!(Problem::parse(&format!("{fen} 0 1 moves a1a2")).is_err());
+    assert!(Problem::parse("4k3/8/8/8/8/8/4P3/4K3 b").is_ok());
 }
 
 #[test]
@@ -140,12 +142,15 @@ fn everything_in_a_game_is_written_back() {
 fn movetext_as_people_type_it_reads_like_the_clean_form() {
     let clean = sheet("1. e4 e5 2. Nf3!? $18 { a note } Nf6 3. Bc4 Bc5 4. O-O 1/2-1/2");
     for typed in [
+        "1.e4 e5 2.Nf3!?+- {a note} Nf6 3.Bc4 Bc5 4.O-O 0.5-0.5\x1a",
+        "1.e4 e5 2.Nf3$5$18 {a note} Nf6 3.Bc4 Bc5 4.O-O 1/2-1/2",
         "1.e4 e5 2.Nf3!? +- ; a note\n\n2...Nf6 3.Bc4 Bc5 4.0-0 ½-½",
         "e2e4 e7e5 g1f3!?$18{a note}g8f6 f1c4 f8c5 e1g1 1/2-1/2",
         "1 e2-e4 e5 2 ♘f3 !? +− {a note} 2… Ng8-f6 3. Bc4 Bc5 4. o-o 1/2",
     ] {
         assert_eq!(sheet(typed).to_string(), clean.to_string());
     }
+    assert_eq!(sheet("1. Nf3+- Nc6=").to_string(), "1. Nf3 $18 Nc6 $10 *\n");
     assert!(
         sheet("[FEN \"8/P7/8/8/8/8/8/k1K5 w - - 0 1\"] a7a8q").to_string().contains("1. a8=Q# *")
     );
@@ -154,12 +159,17 @@ fn movetext_as_people_type_it_reads_like_the_clean_form() {
 #[test]
 fn games_are_told_apart_with_or_without_tags() {
     let starts = |text: &str| chunks(text).iter().map(|chunk| chunk.line).collect::<Vec<_>>();
-    assert_eq!(starts("1. e4 1-0\n1. d4 *\n{ after }\n\n1. c4\n\n1. f4"), [1, 2, 5, 7]);
+    assert_eq!(starts("1. e4 1-0\n1. d4 *\n{ after }\n\n1. c4 c5\n\n1. f4"), [1, 2, 5, 7]);
     assert_eq!(
         starts(
             "[Event \"a\"]\n\n[Site \"b\"]\n\n1. e4 { x\n[y \"z\"] }\n[Event \"c\"]\n\n[Event \"d\"]"
         ),
         [1, 7, 9]
+    );
+    assert_eq!(starts("1. e4 1-0 1. d4 0-1[Event \"a\"] *\n\n{ next } 1. c4"), [1, 1, 1, 3]);
+    assert_eq!(
+        starts("[Event \"a\"] ; c\n% x\n[Site \"b\"]\n1. e4 1. ... e5 ( 1... c5 1-0\n) 2. f4"),
+        [1]
     );
     assert_eq!(starts("1. e4 { never closed\n\n[Event \"a\"]\n1. d4"), [1, 3]);
 }
@@ -171,7 +181,7 @@ fn a_game_that_cannot_be_read_names_its_cause() {
     for (text, cause) in [
         ("1. e4 e5 2. Ke3", "move 2 of White: illegal move Ke3"),
         ("1. e4 e5 ( 1... Ke7 )", "move 1 of Black in a variation: illegal move Ke7"),
-        ("1. e4 Sf6", "'Sf6' is not a move"),
+        ("1. e4 Sf6", "'Sf6' on line 1 is not a move"),
         ("1. e4 ( 1. d4", "a variation is never closed"),
         ("1. e4 { open", "a comment is never closed"),
         ("[Variant \"Atomic\"]\n1. e4", "the variant 'atomic' is not chess"),

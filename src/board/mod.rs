@@ -20,4 +20,5 @@ pub use exchange::exchange_value;
 pub use game::{Ending, Game, Trail};
 pub use generate::MAX_MOVES;
 pub use moves::Move;
+pub use notation::read_san;
 pub use position::{Position, role_index};

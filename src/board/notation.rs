@@ -57,11 +57,36 @@ fn validate(setup: Setup) -> Result<Chess, FenError> {
         .map_err(|error| FenError::Impossible(name_flaw(error.kinds())))
 }
 
+/// Reads algebraic notation, also as people type it: `0-0`, `e2-e4`, `a8Q` or `exd6ep`.
+pub fn read_san(word: &str) -> Option<San> {
+    let word = word.trim_end_matches(['+', '#']).trim_end_matches("e.p.").trim_end_matches("ep");
+    let strict = match word.to_ascii_uppercase().replace('0', "O").as_str() {
+        castle @ ("O-O" | "O-O-O") => castle.to_owned(),
+        "--" | "ZO" | "OOOO" => return Some(San::Null),
+        _ if word.starts_with('-') || word.ends_with('-') => return None,
+        upper => match upper.as_bytes() {
+            [.., b'1' | b'8', role @ (b'Q' | b'R' | b'B' | b'N')] => {
+                format!("{}={}", &word[..word.len() - 1], char::from(*role)).replace('-', "")
+            }
+            _ => word.replace('-', ""),
+        },
+    };
+    San::from_ascii(strict.as_bytes()).ok()
+}
+
 impl Game {
     /// Reads a FEN, X-FEN or Shredder-FEN. Missing or unreadable counters count as `0 1`.
     pub fn from_fen(text: &str) -> Result<Game, FenError> {
-        let fields: Vec<&str> = text.split_whitespace().take(6).collect();
-        let (state, counters) = fields.split_at(fields.len().min(4));
+        let fields: Vec<&str> =
+            text.split([' ', '\t', '\r', '\n', ';']).filter(|field| !field.is_empty()).collect();
+        if fields.contains(&"moves") {
+            let cause = "moves do not belong in a FEN".to_owned();
+            return Err(FenError::Unreadable { fen: excerpt(text.trim()), cause });
+        }
+        let is_state =
+            |&(index, field): &(usize, &&str)| index == 0 || field.parse::<i64>().is_err();
+        let (state, counters) =
+            fields.split_at(fields.iter().enumerate().take(4).take_while(is_state).count());
         let fen = Fen::from_ascii(state.join(" ").as_bytes()).map_err(|cause| {
             FenError::Unreadable { fen: excerpt(text.trim()), cause: cause.to_string() }
         })?;
@@ -225,10 +250,7 @@ impl Position {
     /// Reads a move in SAN or UCI notation, with any `!` and `?` after it.
     pub fn parse_move(&self, word: &str) -> Result<Move, MoveError> {
         let word = word.trim_end_matches(['!', '?']);
-        self.parse_uci(word).or_else(|uci_error| match SanPlus::from_ascii(word.as_bytes()) {
-            Ok(parsed) => self.resolve_san(parsed.san),
-            Err(_) => Err(uci_error),
-        })
+        self.parse_uci(word).or_else(|error| self.resolve_san(read_san(word).ok_or(error)?))
     }
 
     pub fn resolve_san(&self, san: San) -> Result<Move, MoveError> {

@@ -105,7 +105,12 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         )?;
     }
     let (limits, interrupt) = (args.effort.limits(USUAL_TIME), Interrupt::watch());
-    let mut out = args.out.as_deref().map(Draft::create).transpose()?;
+    let mut out = args
+        .out
+        .as_deref()
+        .filter(|path| path.as_os_str() != "-")
+        .map(Draft::create)
+        .transpose()?;
     let mut html = args.html.as_deref().map(Draft::create).transpose()?;
     html.iter_mut().try_for_each(|html| html.add(page::begin))?;
     let engine = args.effort.engine(&limits, super::core_count())?;
@@ -133,29 +138,32 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         let text = format!("{}\n\n", text.trim_end_matches('\n'));
         match &mut out {
             Some(out) => out.add(|file| file.write_all(text.as_bytes()))?,
-            None => annotator.bar.suspend(|| io::stdout().write_all(text.as_bytes()))?,
+            None => match annotator.bar.suspend(|| io::stdout().write_all(text.as_bytes())) {
+                // The report is still wanted when nobody reads the games.
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe && args.html.is_some() => {}
+                written => written?,
+            },
         }
         bytes += chunk.text.len() as u64;
         annotator.bar.set_position(bytes);
     }
     annotator.bar.finish_and_clear();
 
-    // With nothing to add, a file that may not even be PGN is better left alone.
-    if games == unread
-        && !interrupt.is_raised()
-        && super::refuse_to_overwrite(&args.file, args.out.as_slice()).is_err()
-    {
-        out = None;
-    }
-    out.map(Draft::commit).transpose()?;
-    if let Some(mut html) = annotator.html {
-        html.add(page::end)?;
-        html.commit()?;
+    // With no game read, the input may not even be PGN, and what the outputs hold is worth more.
+    if games > unread || interrupt.is_raised() {
+        out.map(Draft::commit).transpose()?;
+        if let Some(mut html) = annotator.html {
+            html.add(page::end)?;
+            html.commit()?;
+        }
+    } else if let Some(out) = out.filter(|out| games > 0 && !out.path.exists()) {
+        out.commit()?;
     }
     interrupt.outcome()?;
     match (games, unread) {
         (0, _) => Err("the file holds no game").in_file(&args.file),
         (_, 0) => Ok(()),
+        _ if games == unread => Err("no game could be read").in_file(&args.file),
         _ => Err(Failure::new(format_args!(
             "{unread} of {games} games were passed through unchanged"
         ))),

@@ -82,7 +82,15 @@ impl Trial {
             (true, true) => format!("{better} is best, though {worse} is about as good."),
             (false, true) => format!("{worse} is about as good as the best move, {better}."),
             (true, false) => {
-                format!("{better} is best. The next best is {worse}. {}", comparison.reason().text)
+                let reason = comparison.reason().text;
+                match reason.strip_prefix("This ") {
+                    Some(flaw) => {
+                        format!("{better} is best. The next best is {worse}, which {flaw}")
+                    }
+                    None => format!(
+                        "{better} is best. The next best is {worse}, and here is what that would cost. {reason}"
+                    ),
+                }
             }
             (false, false) => {
                 format!("{worse} is worse than {better}. {}", comparison.reason().text)

@@ -1,6 +1,6 @@
 //! `plumbline tune`: fits the weights to games.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -8,6 +8,7 @@ use super::terminal::{self, Interrupt};
 use super::{Failure, FileContext};
 use crate::text::{self, AtomicFile};
 use crate::train::dataset::Dataset;
+use crate::train::record;
 use crate::train::tuner::{Settings, Tuner};
 
 /// Complaints past this many in one file are only counted.
@@ -66,19 +67,28 @@ pub fn load(files: &[PathBuf]) -> Result<Dataset, Failure> {
     Ok(data)
 }
 
+/// The weights are still wanted when nobody reads the progress.
+fn say(line: std::fmt::Arguments) {
+    let _ = writeln!(io::stdout(), "{line}");
+}
+
 pub fn run(args: &Args) -> Result<(), Failure> {
     super::refuse_to_overwrite(&args.out, &args.files)?;
+    let mut old = [0; 16];
+    if text::open(&args.out).and_then(|mut file| file.read_exact(&mut old)).is_ok()
+        && record::starts_with_header(&old)
+    {
+        return Err("this file holds games, which the weights would replace").in_file(&args.out);
+    }
     let start = super::load_weights(args.weights.as_deref())?;
     // Fail before the work, not after it, if the weights cannot be written.
     drop(AtomicFile::create(&args.out).in_file(&args.out)?);
     let Dataset { mut training, held_out, games, repeated_games, .. } = load(&args.files)?;
-    let mut out = io::stdout();
-    writeln!(
-        out,
+    say(format_args!(
         "{} positions to learn from, {} held out; {games} games, {repeated_games} repeats left out",
         training.len(),
         held_out.len()
-    )?;
+    ));
 
     let settings = Settings {
         epochs: args.epochs.into(),
@@ -91,7 +101,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         true => "too little data to hold any out".to_owned(),
         false => format!("held-out loss {:.6}", tuner.loss(&held_out)),
     };
-    writeln!(out, "start: {}", held_out_loss(&tuner))?;
+    say(format_args!("start: {}", held_out_loss(&tuner)));
     let interrupt = Interrupt::watch();
     let bar = terminal::progress_bar((settings.epochs * training.len()) as u64, "positions");
     for epoch in (1..=args.epochs).take_while(|_| !interrupt.is_raised()) {
@@ -99,8 +109,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         let loss = tuner.epoch(&mut training, |count| bar.inc(count as u64));
         let (tested, seconds) = (held_out_loss(&tuner), started.elapsed().as_secs_f64());
         bar.suspend(|| {
-            writeln!(out, "epoch {epoch}: training loss {loss:.6}, {tested}, {seconds:.2} s")
-        })?;
+            say(format_args!("epoch {epoch}: training loss {loss:.6}, {tested}, {seconds:.2} s"))
+        });
     }
     bar.finish_and_clear();
 

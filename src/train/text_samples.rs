@@ -25,7 +25,7 @@ fn parse_score(text: &str) -> Result<i16, String> {
 /// Reads `FEN [1.0]`, `FEN [1.0] score`, `FEN | score | result` or EPD with `c9 "1-0"`. Scores
 /// and results are White's. Blank lines, comments and positions in check give no sample.
 pub fn parse(line: &str) -> Result<Option<Sample>, String> {
-    let line = line.trim().replace('\t', " ");
+    let line = line.trim().replace('\t', " ").replace(";c9 ", " c9 ");
     if line.is_empty() || line.starts_with('#') {
         return Ok(None);
     }
@@ -40,7 +40,7 @@ pub fn parse(line: &str) -> Result<Option<Sample>, String> {
     } else {
         return Err("expected 'FEN [result]', 'FEN | score | result' or 'c9 \"result\"'".to_owned());
     };
-    let game = Game::from_fen(&fen.replace(';', " ")).map_err(|error| error.to_string())?;
+    let game = Game::from_fen(fen).map_err(|error| error.to_string())?;
     let (score, result) = (score.map(parse_score).transpose()?, parse_result(result)?);
     let is_solved = score.is_some_and(|score| i32::from(score).abs() > crate::eval::MAX_EVAL);
     let position = game.position();

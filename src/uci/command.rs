@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use vampirc_uci::UciMessage;
 
-use crate::board::Game;
+use crate::board::{Game, read_san};
 use crate::engine::Limits;
 use crate::text::whole_number;
 
@@ -156,8 +156,11 @@ fn parse_go(text: &str) -> Command {
 
 /// The game that the words after `position` describe, or why there is none.
 pub fn read_position(words: &[String], chess960: bool) -> Result<Game, String> {
+    // After a FEN, a word such as `e3` is its en passant square.
+    let has_fen = words.iter().any(|word| word.contains('/'));
     let is_move = |word: &String| {
-        word.to_ascii_lowercase().parse::<shakmaty::uci::UciMove>().is_ok_and(|mv| mv.is_normal())
+        let uci = word.to_ascii_lowercase().parse::<shakmaty::uci::UciMove>();
+        uci.is_ok_and(|mv| mv.is_normal()) || (!has_fen && read_san(word).is_some())
     };
     let (start, moves) = match words.iter().position(|word| word.eq_ignore_ascii_case("moves")) {
         Some(at) => (&words[..at], &words[at + 1..]),
@@ -251,6 +254,10 @@ mod tests {
         assert_eq!(fen("position startpos moves  E2E4"), after_e4);
         assert_eq!(fen("position startpos e2e4"), after_e4);
         assert_eq!(
+            fen("position fen 4k3/8/8/8/8/8/8/4K3 b - 7 9;"),
+            Ok("4k3/8/8/8/8/8/8/4K3 b - - 7 9".to_owned())
+        );
+        assert_eq!(
             fen("position fen rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w HAha - moves e2e4"),
             after_e4
         );
@@ -265,6 +272,7 @@ mod tests {
         for (line, cause) in [
             ("position", "startpos"),
             ("position startpos moves e2e4 e2e4", "illegal move e2e4"),
+            ("position startpos e4", "'e4' is not a move"),
             ("position startpos moves 0000", "illegal move 0000"),
             ("position startpos moves e2e4 junk", "'junk' is not a move"),
             ("position fen 8/8/8/8/8/8/8/K7 w - -", "a king is missing"),

@@ -81,7 +81,7 @@ fn read_openings(path: &Path) -> Result<Vec<String>, String> {
     for line in text::file_lines(text::open(path).map_err(|error| error.to_string())?) {
         let line = line.map_err(|error| error.to_string())?;
         let at = |cause: String| format!("line {}: {cause}", line.number);
-        let fen = line.text.map_err(|error| at(error.to_string()))?.replace(';', " ");
+        let fen = line.text.map_err(|error| at(error.to_string()))?;
         if line.number > MAX_BOOK_LINES {
             return Err(at(format!("a book may have {MAX_BOOK_LINES} lines")));
         } else if !fen.trim().is_empty() {

@@ -64,7 +64,10 @@ impl Session {
     pub fn run_each(&mut self, lines: Vec<String>) -> bool {
         for line in lines {
             if command::parse(&line).is_none() {
-                eprintln!("plumbline: unknown command '{}'; try --help", excerpt(&line));
+                eprintln!(
+                    "plumbline: unknown command '{}'; quote each command whole, or try --help",
+                    excerpt(&line)
+                );
                 return false;
             }
             let (sender, inputs) = crossbeam_channel::bounded(1);

@@ -136,6 +136,16 @@ fn the_input_survives_a_run_that_fails() {
 }
 
 #[test]
+fn an_input_without_games_leaves_the_output_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("kept"), BLUNDER).unwrap();
+    for input in [&b""[..], b"hello world"] {
+        assert_eq!(run_in(folder.path(), &["annotate", "-", "--out", "kept"], input).code, Some(1));
+        assert_eq!(fs::read_to_string(folder.path().join("kept")).unwrap(), BLUNDER);
+    }
+}
+
+#[test]
 #[cfg(unix)]
 fn ctrl_c_keeps_every_game() {
     let folder = tempfile::tempdir().unwrap();

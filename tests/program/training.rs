@@ -55,6 +55,10 @@ fn files_of_the_first_format_versions_still_open_whole() {
     fs::write(folder.path().join("weights"), include_bytes!("../formats/weights-1.txt")).unwrap();
     let tuned = shell(folder.path(), "tune games --weights weights --epochs 0 --out copy");
     assert!(tuned.stdout.contains(" 12 games") && tuned.stderr.is_empty());
+    assert_eq!(
+        shell(folder.path(), "tune copy --out games").stderr.matches("holds games").count(),
+        1
+    );
     let copy = fs::read_to_string(folder.path().join("copy")).unwrap();
     let words = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
     let copied: std::collections::HashSet<String> = copy.lines().map(words).collect();

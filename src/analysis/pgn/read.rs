@@ -162,9 +162,11 @@ impl Visitor for Tree {
 
 fn starting_position(sheet: &Sheet) -> Result<Game, String> {
     let variant = sheet.tag("Variant").unwrap_or("").to_lowercase();
-    let is_chess960 = ["960", "fischer", "freestyle"].iter().any(|name| variant.contains(name));
+    let is_chess960 =
+        ["960", "fischer", "freestyle", "frc", "wild/fr"].iter().any(|name| variant.contains(name));
     if !is_chess960
-        && !["", "?", "standard", "normal", "chess", "from position"].contains(&variant.as_str())
+        && !["", "?", "standard", "normal", "classical", "chess", "from position"]
+            .contains(&variant.as_str())
     {
         return Err(format!("the variant '{}' is not chess", excerpt(&variant)));
     }
@@ -193,7 +195,7 @@ impl Chunk {
         let current =
             Level { line: Variation::default(), before: None, after: sheet.start.clone() };
         let mut tree = Tree { current, parents: Vec::new(), result: None, comment: Vec::new() };
-        let movetext = tidy::movetext(&self.movetext)?;
+        let movetext = tidy::movetext(&self.movetext, self.line)?;
         let read = Reader::new(movetext.as_bytes()).read_game(&mut tree);
         read.map_err(|error| error.to_string())?.transpose()?;
         if sheet.header.is_empty() && tree.current.line.plies.is_empty() {

@@ -1,10 +1,13 @@
 //! Cuts a file into games and keeps their text, so that one that cannot be read is not lost.
 
+use std::collections::VecDeque;
 use std::io;
 
 use crate::text::Line;
 
 const MAX_GAME_BYTES: usize = 4 << 20;
+/// Keeps the search for the end of a tag linear in the length of its line.
+const MAX_BRACKETS_IN_TAG: usize = 64;
 
 /// The text of one game, or of whatever stands between games.
 #[derive(Debug, Default)]
@@ -15,6 +18,9 @@ pub struct Chunk {
     pub(super) header: Vec<String>,
     pub(super) movetext: String,
     in_comment: bool,
+    /// How many variations are open, and how many moves have come outside them.
+    depth: usize,
+    moves: usize,
     has_result: bool,
     after_blank_line: bool,
 }
@@ -28,7 +34,11 @@ fn leading_tag(text: &str) -> Option<(&str, &str)> {
             value.contains('"') && (!value.ends_with('\\') || value.ends_with("\\\\"))
         })
     };
-    let end = text.match_indices(']').find(closes).map_or(text.len(), |(at, _)| at + 1);
+    let end = text
+        .match_indices(']')
+        .take(MAX_BRACKETS_IN_TAG)
+        .find(closes)
+        .map_or(text.len(), |(at, _)| at + 1);
     Some(text.split_at(end))
 }
 
@@ -36,56 +46,83 @@ fn tag_name(tag: &str) -> &str {
     tag[1..].trim_start().split([' ', '\t', '"']).next().unwrap_or("")
 }
 
-impl Chunk {
-    /// Whether a line begins the next game.
-    fn ends_before(&self, line: &str) -> bool {
-        let (line, has_moves) = (line.trim(), !self.movetext.trim().is_empty());
-        match leading_tag(line) {
-            // A comment that was never closed must not swallow the rest of the file.
-            Some((tag, _)) if self.in_comment => self.after_blank_line && tag_name(tag) == "Event",
-            Some((tag, _)) => {
-                has_moves
-                    || (self.after_blank_line
-                        && self.header.iter().any(|known| tag_name(known) == tag_name(tag)))
-            }
-            None if self.in_comment || line.is_empty() || line.starts_with(['{', ';', '%']) => {
-                false
-            }
-            None => {
-                let restarts =
-                    self.after_blank_line && line.starts_with("1.") && !line.starts_with("1..");
-                self.has_result
-                    || (restarts
-                        && self.header.is_empty()
-                        && self.movetext.trim_start().starts_with("1."))
-            }
-        }
-    }
+/// Whether a text starts with the number of White's first move.
+fn is_first_move(text: &str) -> bool {
+    text.strip_prefix("1.").is_some_and(|rest| !rest.trim_start().starts_with(['.', '…']))
+}
 
-    fn add(&mut self, line: &str) {
-        self.text.extend([line, "\n"]);
-        self.after_blank_line = line.trim().is_empty();
+impl Chunk {
+    /// Takes a line up to where the next game begins, and returns that rest if there is one.
+    fn add<'a>(&mut self, line: &'a str) -> Option<&'a str> {
         let mut rest = line;
-        while let Some((tag, after)) = leading_tag(rest).filter(|_| self.movetext.trim().is_empty())
-        {
-            self.header.push(tag.to_owned());
+        while !rest.trim().is_empty() {
+            let Some(after) =
+                self.take_token(rest, self.after_blank_line && rest.len() == line.len())
+            else {
+                self.text += &line[..line.len() - rest.len()];
+                return Some(rest.trim_start());
+            };
             rest = after;
         }
-        self.movetext.extend([rest, "\n"]);
-        let mut outside = String::new();
-        for letter in rest.chars() {
-            match letter {
-                '}' if self.in_comment => self.in_comment = false,
-                _ if self.in_comment => {}
-                '{' => self.in_comment = true,
-                ';' => break,
-                '%' if rest.starts_with('%') => break,
-                _ => outside.push(letter),
+        self.text.extend([line, "\n"]);
+        self.movetext.push('\n');
+        self.after_blank_line = line.trim().is_empty();
+        None
+    }
+
+    /// Takes the first token of a text and returns the rest, unless it belongs to the next game.
+    fn take_token<'a>(&mut self, text: &'a str, starts_paragraph: bool) -> Option<&'a str> {
+        let trimmed = text.trim_start();
+        let length = match (leading_tag(text), trimmed.chars().next()?) {
+            // A comment that was never closed must not swallow the rest of the file.
+            (Some((tag, _)), _)
+                if self.in_comment && starts_paragraph && tag_name(tag) == "Event" =>
+            {
+                return None;
             }
+            (_, first) if self.in_comment || first == '{' => {
+                if !self.in_comment && self.has_result && starts_paragraph {
+                    return None;
+                }
+                self.in_comment = !trimmed.contains('}');
+                trimmed.find('}').map_or(trimmed.len(), |end| end + 1)
+            }
+            (Some((tag, rest)), _) => {
+                let is_repeated = starts_paragraph
+                    && self.header.iter().any(|known| tag_name(known) == tag_name(tag));
+                if self.moves > 0 || self.has_result || is_repeated {
+                    return None;
+                }
+                self.header.push(tag.to_owned());
+                return Some(rest);
+            }
+            (_, ';' | '%') if self.has_result && starts_paragraph => return None,
+            (_, ';' | '%') => trimmed.len(),
+            (_, bracket @ ('(' | ')')) => {
+                self.depth = self.depth.saturating_add_signed(if bracket == '(' { 1 } else { -1 });
+                1
+            }
+            _ => self.take_word(trimmed)?,
+        };
+        let (token, rest) = text.split_at(text.len() - trimmed.len() + length);
+        self.movetext += token;
+        Some(rest)
+    }
+
+    /// The length of the word that a text starts with, unless it belongs to the next game.
+    fn take_word(&mut self, text: &str) -> Option<usize> {
+        let ends = |&(at, letter): &(usize, char)| {
+            at > 0 && (letter.is_whitespace() || "{;()[".contains(letter))
+        };
+        let word = &text[..text.char_indices().find(ends).map_or(text.len(), |(at, _)| at)];
+        if self.depth == 0 && !word.starts_with('$') {
+            if self.has_result || (self.moves >= 2 && is_first_move(text)) {
+                return None;
+            }
+            self.has_result = super::tidy::result(word).is_some();
+            self.moves += usize::from(word.contains(char::is_alphabetic));
         }
-        if let Some(last) = outside.split_whitespace().last() {
-            self.has_result = super::tidy::result(last).is_some();
-        }
+        Some(word.len())
     }
 }
 
@@ -93,38 +130,40 @@ impl Chunk {
 pub struct Chunks<I> {
     lines: I,
     current: Chunk,
+    /// A line may finish several games.
+    finished: VecDeque<Chunk>,
 }
 
 impl<I> Chunks<I> {
     pub fn new(lines: I) -> Chunks<I> {
-        Chunks { lines, current: Chunk::default() }
+        Chunks { lines, current: Chunk::default(), finished: VecDeque::new() }
     }
 }
 
 impl<I: Iterator<Item = io::Result<Line>>> Chunks<I> {
     fn read(&mut self) -> io::Result<Option<Chunk>> {
-        for line in &mut self.lines {
+        while self.finished.is_empty()
+            && let Some(line) = self.lines.next()
+        {
             let Line { number, text } = line?;
             let refuse =
                 |cause: &dyn std::fmt::Display| io::Error::other(format!("line {number}: {cause}"));
             let text = text.map_err(|error| refuse(&error))?;
-            let finished =
-                self.current.ends_before(&text).then(|| std::mem::take(&mut self.current));
-            if self.current.text.is_empty() {
-                if text.trim().is_empty() {
-                    continue;
+            let mut rest = Some(text.as_str())
+                .filter(|text| !(self.current.text.is_empty() && text.trim().is_empty()));
+            while let Some(part) = rest {
+                if self.current.text.is_empty() {
+                    self.current.line = number;
                 }
-                self.current.line = number;
+                rest = self.current.add(part);
+                self.finished.extend(rest.map(|_| std::mem::take(&mut self.current)));
             }
-            self.current.add(&text);
             if self.current.text.len() > MAX_GAME_BYTES {
                 return Err(refuse(&"the game is longer than 4 MiB"));
             }
-            if finished.is_some() {
-                return Ok(finished);
-            }
         }
-        Ok(Some(std::mem::take(&mut self.current)).filter(|last| !last.text.is_empty()))
+        let last = || Some(std::mem::take(&mut self.current)).filter(|last| !last.text.is_empty());
+        Ok(self.finished.pop_front().or_else(last))
     }
 }
 

@@ -3,9 +3,10 @@
 //! pgn-reader silently skips what it does not know, drops `;` comments and ends a game at a blank
 //! line. Here each word is either put in a form that it reads, or refused.
 
-use shakmaty::san::SanPlus;
-
+use crate::board::read_san;
 use crate::text::excerpt;
+
+const LONGEST_MOVE: usize = 16;
 
 /// Assessments in symbols, with their numbers in PGN.
 const SYMBOLS: [(u8, &[&str]); 15] = [
@@ -46,7 +47,7 @@ pub fn result(word: &str) -> Option<&'static str> {
     match plain(word).as_str() {
         "1-0" => Some("1-0"),
         "0-1" => Some("0-1"),
-        "1/2-1/2" | "½-½" | "1/2" => Some("1/2-1/2"),
+        "1/2-1/2" | "½-½" | "1/2" | "0.5-0.5" => Some("1/2-1/2"),
         "*" => Some("*"),
         _ => None,
     }
@@ -60,21 +61,14 @@ fn glyph(word: &str) -> Option<String> {
         .map(|number: u8| format!("${number}"))
 }
 
-fn san(word: &str) -> Option<String> {
-    let word = word.trim_end_matches(['+', '#']).trim_end_matches("e.p.");
-    let word = match word.to_ascii_uppercase().replace('0', "O").as_str() {
-        castle @ ("O-O" | "O-O-O") => castle.to_owned(),
-        "--" | "ZO" | "OOOO" => "--".to_owned(),
-        _ => word.replace('-', ""),
-    };
-    // The lower-case letter of a promotion in UCI notation.
-    let word = match word.as_bytes() {
-        [.., b'1' | b'8', role @ (b'q' | b'r' | b'b' | b'n')] => {
-            format!("{}={}", &word[..word.len() - 1], role.to_ascii_uppercase() as char)
-        }
-        _ => word,
-    };
-    SanPlus::from_ascii(word.as_bytes()).ok().map(|san| san.to_string())
+/// Reads symbols that are stuck together, such as `!?+-` or `$1$14`.
+fn glyphs(text: &str) -> Option<Vec<String>> {
+    let (quality, rest) =
+        text.split_at(text.find(|letter| letter != '!' && letter != '?').unwrap_or(text.len()));
+    let mut parts = rest.split('$');
+    let symbols =
+        [quality, parts.next().unwrap_or("")].into_iter().filter(|symbol| !symbol.is_empty());
+    symbols.map(glyph).chain(parts.map(|number| glyph(&format!("${number}")))).collect()
 }
 
 fn word(original: &str) -> Option<String> {
@@ -88,17 +82,17 @@ fn word(original: &str) -> Option<String> {
     if ["", "e.p.", "+", "#"].contains(&word) {
         return Some(String::new());
     }
-    glyph(word).or_else(|| {
-        // A move with symbols stuck to it, such as `Nf3!?` or `e4$1`.
-        let (mv, rest) = word.split_at(word.find(['!', '?', '$']).unwrap_or(word.len()));
-        let (quality, rest) =
-            rest.split_at(rest.find(|letter| letter != '!' && letter != '?').unwrap_or(rest.len()));
-        let glyphs = [quality, rest].into_iter().filter(|symbol| !symbol.is_empty()).map(glyph);
-        Some([san(mv)].into_iter().chain(glyphs).collect::<Option<Vec<_>>>()?.join(" "))
+    // The longest symbol that leaves a move before it, so that `Nf3+-` is no check.
+    let mut cuts = word.char_indices().map(|(at, _)| at).chain([word.len()]).take(LONGEST_MOVE);
+    cuts.find_map(|cut| {
+        let mv = if cut == 0 { String::new() } else { read_san(&word[..cut])?.to_string() };
+        Some([mv].into_iter().chain(glyphs(&word[cut..])?).collect::<Vec<_>>().join(" "))
     })
 }
 
-pub fn movetext(mut text: &str) -> Result<String, String> {
+/// The strict form of a movetext that begins on line `first_line` of its file.
+pub fn movetext(whole: &str, first_line: usize) -> Result<String, String> {
+    let mut text = whole;
     let mut tidy = String::new();
     loop {
         text = text.trim_start();
@@ -119,8 +113,11 @@ pub fn movetext(mut text: &str) -> Result<String, String> {
                     text.find(|letter: char| letter.is_whitespace() || "{;()".contains(letter));
                 let (original, rest) = text.split_at(end.unwrap_or(text.len()));
                 (
-                    word(original)
-                        .ok_or_else(|| format!("'{}' is not a move", excerpt(original)))?,
+                    word(original).ok_or_else(|| {
+                        let line =
+                            first_line + whole[..whole.len() - text.len()].matches('\n').count();
+                        format!("'{}' on line {line} is not a move", excerpt(original))
+                    })?,
                     rest,
                 )
             }
