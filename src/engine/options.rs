@@ -11,7 +11,8 @@ use crate::search::{Table, Tablebases};
 use crate::text::{self, excerpt};
 
 pub const DEFAULT_HASH: usize = 16;
-const DEFAULT_OVERHEAD: u64 = 10;
+/// In milliseconds. It covers the timer tick of Windows, and a busy machine.
+const DEFAULT_OVERHEAD: u64 = 20;
 const DEFAULT_ELO: i64 = 1500;
 const MOST_TABLEBASE_MEN: usize = 7;
 /// How UCI writes an empty string.

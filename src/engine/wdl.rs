@@ -15,8 +15,8 @@ pub struct Model {
     pub width: [f64; 2],
 }
 
-/// As printed by `plumbline fit-wdl` for the games that the built-in weights were fitted to.
-pub const FITTED: Model = Model { even_odds: [150.0, 100.0], width: [100.0, 150.0] };
+/// As printed by `plumbline fit-wdl` for the self-play games of seeds 6 to 8.
+pub const FITTED: Model = Model { even_odds: [223.0, 84.0], width: [68.0, 138.0] };
 
 /// The material of the starting position, on the scale of 1, 3, 3, 5 and 9.
 pub const FULL_MATERIAL: usize = 78;
