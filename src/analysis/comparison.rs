@@ -125,13 +125,10 @@ impl Comparison {
 
     /// The terms that differ between the two ends, largest first.
     pub fn differences(&self) -> Vec<Difference> {
-        // Material is netted over both sides, so that an even trade is no difference.
-        let key = |entry: &Entry| {
-            (
-                entry.family,
-                entry.name.clone(),
-                (entry.family != Family::Material).then_some(entry.side.is_white()),
-            )
+        // Material is one term, so that a knight for a bishop is not two large differences.
+        let key = |entry: &Entry| match entry.family {
+            Family::Material => (entry.family, "balance".to_owned(), None),
+            _ => (entry.family, entry.name.clone(), Some(entry.side.is_white())),
         };
         let entries = self.better.ledger.entries.iter().chain(&self.worse.ledger.entries);
         let keys: BTreeSet<_> = entries.map(key).collect();

@@ -26,17 +26,17 @@ terms! { KingSafety after super::mobility::END;
     /// By the number of the zone's squares that the piece hits.
     ZONE_ATTACK: "king-zone-attack" [OFFICERS, up_to(4)] ~25, "attack on the king's zone";
     /// By the number of attackers, and of officers that guard the zone.
-    ATTACKERS: "king-attackers" [QUEEN, up_to(4), up_to(3)] ~40, "enemy pressure on the king";
+    ATTACKERS: "king-attackers" [QUEEN, up_to(4), up_to(3)] ~40, "safety from attack";
     /// By hits on the zone, weak squares in it and safe checks together.
-    PRESSURE: "king-pressure" [QUEEN, up_to(31)] ~100, "enemy pressure on the king";
-    WEAK_SQUARES: "weak-king-squares" [QUEEN, up_to(5)] ~40, "enemy pressure on the king";
+    PRESSURE: "king-pressure" [QUEEN, up_to(31)] ~100, "safety from attack";
+    WEAK_SQUARES: "weak-king-squares" [QUEEN, up_to(5)] ~40, "safety from attack";
     SAFE_CHECK: "safe-check" [QUEEN, OFFICERS, up_to(2)] ~70, "exposure to {1} checks";
     UNSAFE_CHECK: "unsafe-check" [QUEEN, OFFICERS] ~20, "exposure to {1} checks";
     CONTACT_CHECK: "queen-contact-check" [] ~70, "exposure to queen checks";
     /// By the squares that a queen on the king's square would see.
     OPEN_LINES: "king-open-lines" [QUEEN, up_to(20)] ~40, "open lines to the king";
-    FLANK_ATTACK: "king-flank-attack" [QUEEN, up_to(24)] ~50, "enemy pressure on the king";
-    FLANK_DEFENCE: "king-flank-defence" [QUEEN] ~8, "enemy pressure on the king";
+    FLANK_ATTACK: "king-flank-attack" [QUEEN, up_to(24)] ~50, "safety from attack";
+    FLANK_DEFENCE: "king-flank-defence" [QUEEN] ~8, "safety from attack";
 }
 
 /// The three files around a king, moved in from the edge.
