@@ -31,6 +31,12 @@ impl Position {
         if lead >= exposed || (unopposed && !mv.is_en_passant()) {
             return true;
         }
+        // If a pawn takes back, winning that pawn is the most to hope for.
+        let pawns_are_free = self.pinned.is_disjoint(self.role(Role::Pawn));
+        let outweighs_pawn = exposed > lead + exchange_value(Some(Role::Pawn));
+        if self.threats.by_pawn.contains(to) & pawns_are_free & outweighs_pawn {
+            return false;
+        }
 
         let mut occupied = self.occupied().without(from).with(to);
         if mv.is_en_passant() {

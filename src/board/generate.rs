@@ -17,9 +17,9 @@ pub type MoveList = ArrayVec<Move, MAX_MOVES>;
 const UNDERPROMOTIONS: [Role; 3] = [Role::Knight, Role::Rook, Role::Bishop];
 
 impl Position {
-    /// Emits the captures and the promotions to a queen.
+    /// Emits the captures and the promotions to a queen, each with the role that moves.
     #[inline(always)]
-    pub fn noisy_moves(&self, mut emit: impl FnMut(Move)) {
+    pub fn noisy_moves(&self, mut emit: impl FnMut(Role, Move)) {
         let (us, allowed) = (self.turn, self.check_answers());
         let (up, last_rank) = (us.fold_wb(8, -8), ranks(us, 7, 7));
         let pushed = forward(us, self.pieces(us, Role::Pawn));
@@ -28,19 +28,21 @@ impl Position {
             for to in targets & victims {
                 let from = step(to, -offset);
                 if last_rank.contains(to) {
-                    emit(Move::promote(from, to, Role::Queen));
-                    UNDERPROMOTIONS.iter().for_each(|&role| emit(Move::promote(from, to, role)));
+                    emit(Role::Pawn, Move::promote(from, to, Role::Queen));
+                    UNDERPROMOTIONS
+                        .iter()
+                        .for_each(|&role| emit(Role::Pawn, Move::promote(from, to, role)));
                 } else {
-                    emit(Move::new(from, to));
+                    emit(Role::Pawn, Move::new(from, to));
                 }
             }
         }
         for to in pushed & last_rank & !self.occupied() & allowed {
-            emit(Move::promote(step(to, -up), to, Role::Queen));
+            emit(Role::Pawn, Move::promote(step(to, -up), to, Role::Queen));
         }
         if let Some(to) = self.en_passant {
             for from in self.en_passant_capturers(to) {
-                emit(Move::en_passant(from, to));
+                emit(Role::Pawn, Move::en_passant(from, to));
             }
         }
         self.piece_moves(self.side(!us), allowed, &mut emit);
@@ -48,29 +50,31 @@ impl Position {
 
     /// Emits every move that `noisy_moves` does not.
     #[inline(always)]
-    pub fn quiet_moves(&self, mut emit: impl FnMut(Move)) {
+    pub fn quiet_moves(&self, mut emit: impl FnMut(Role, Move)) {
         let (us, allowed, empty) = (self.turn, self.check_answers(), !self.occupied());
         let (up, last_rank) = (us.fold_wb(8, -8), ranks(us, 7, 7));
         let pushed = forward(us, self.pieces(us, Role::Pawn)) & empty;
         for to in pushed & allowed & !last_rank {
-            emit(Move::new(step(to, -up), to));
+            emit(Role::Pawn, Move::new(step(to, -up), to));
         }
         for to in forward(us, pushed) & ranks(us, 3, 3) & empty & allowed {
-            emit(Move::new(step(to, -2 * up), to));
+            emit(Role::Pawn, Move::new(step(to, -2 * up), to));
         }
         for to in pushed & allowed & last_rank {
-            UNDERPROMOTIONS.iter().for_each(|&role| emit(Move::promote(step(to, -up), to, role)));
+            UNDERPROMOTIONS
+                .iter()
+                .for_each(|&role| emit(Role::Pawn, Move::promote(step(to, -up), to, role)));
         }
         self.piece_moves(empty, allowed, &mut emit);
         for rook in self.castling & self.side(us) {
             if self.can_castle(rook) {
-                emit(Move::castle(self.king(us), rook));
+                emit(Role::King, Move::castle(self.king(us), rook));
             }
         }
     }
 
     #[inline(always)]
-    fn piece_moves(&self, targets: Bitboard, allowed: Bitboard, emit: &mut impl FnMut(Move)) {
+    fn piece_moves(&self, targets: Bitboard, allowed: Bitboard, emit: &mut impl FnMut(Role, Move)) {
         self.role_moves(Role::Knight, targets & allowed, emit);
         self.role_moves(Role::Bishop, targets & allowed, emit);
         self.role_moves(Role::Rook, targets & allowed, emit);
@@ -79,10 +83,10 @@ impl Position {
     }
 
     #[inline(always)]
-    fn role_moves(&self, role: Role, targets: Bitboard, emit: &mut impl FnMut(Move)) {
+    fn role_moves(&self, role: Role, targets: Bitboard, emit: &mut impl FnMut(Role, Move)) {
         for from in self.pieces(self.turn, role) {
             for to in piece_attacks(role, from, self.occupied()) & targets {
-                emit(Move::new(from, to));
+                emit(role, Move::new(from, to));
             }
         }
     }
@@ -103,8 +107,8 @@ impl Position {
 
     pub fn legal_moves(&self) -> MoveList {
         let mut moves = MoveList::new();
-        self.noisy_moves(|mv| moves.push(mv));
-        self.quiet_moves(|mv| moves.push(mv));
+        self.noisy_moves(|_, mv| moves.push(mv));
+        self.quiet_moves(|_, mv| moves.push(mv));
         moves.retain(|mv| self.keeps_king_safe(*mv));
         moves
     }

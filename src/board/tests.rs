@@ -104,8 +104,8 @@ fn perft_agrees_with_shakmaty() {
 fn the_two_stages_split_the_moves_by_noise() {
     for game in random_positions(3, 10) {
         let position = game.position();
-        position.noisy_moves(|mv| assert!(position.is_noisy(mv)));
-        position.quiet_moves(|mv| assert!(!position.is_noisy(mv)));
+        position.noisy_moves(|_, mv| assert!(position.is_noisy(mv)));
+        position.quiet_moves(|_, mv| assert!(!position.is_noisy(mv)));
     }
 }
 

@@ -1,6 +1,7 @@
 //! Histories: how well each move has done lately, in several kinds of context.
 
 use bytemuck::Zeroable;
+use shakmaty::{Bitboard, Role};
 
 use crate::board::{Move, Position, role_index};
 
@@ -63,9 +64,13 @@ pub struct History {
 }
 
 #[inline(always)]
-fn exposure(position: &Position, mv: Move) -> usize {
-    let attacked = position.threats().all;
+fn exposure(attacked: Bitboard, mv: Move) -> usize {
     2 * usize::from(attacked.contains(mv.from())) + usize::from(attacked.contains(mv.to()))
+}
+
+#[inline(always)]
+fn is_defended(position: &Position, mv: Move) -> usize {
+    usize::from(position.threats().all.contains(mv.to()))
 }
 
 #[inline(always)]
@@ -73,22 +78,52 @@ fn victim_index(position: &Position, mv: Move) -> usize {
     position.role_at(mv.to()).map_or(0, |role| role as usize)
 }
 
+/// One side's part of a row of landings, by role and square.
+type Landings = [[Gauge; 64]; 6];
+
+#[inline(always)]
+fn of_side(row: &[Gauge; Landing::COUNT], side: usize) -> &Landings {
+    &row.as_chunks().0.as_chunks().0[side]
+}
+
+/// The rows of the histories that the quiet moves of one position look into.
+#[derive(Clone, Copy)]
+pub struct QuietRecords<'a> {
+    attacked: Bitboard,
+    squares: &'a [[Gauge; 4096]; 4],
+    structure: &'a Landings,
+    continuations: [&'a Landings; 3],
+}
+
+impl QuietRecords<'_> {
+    #[inline(always)]
+    pub fn of(&self, role: Role, mv: Move) -> i32 {
+        let read = |row: &Landings| row[role_index(role)][mv.to().to_usize()].get();
+        let [last, second_last, fourth_last] = self.continuations.map(read);
+        self.squares[exposure(self.attacked, mv)][mv.path()].get()
+            + last
+            + second_last
+            + ((fourth_last + read(self.structure)) >> 1)
+    }
+}
+
 impl History {
     #[inline(always)]
-    pub fn quiet(&self, position: &Position, context: Context, mv: Move) -> i32 {
-        let landing = Landing::of(position, mv).index();
-        let follows = |earlier: Landing| self.continuation[earlier.index()][landing].get();
-        self.quiet[position.turn() as usize][exposure(position, mv)][mv.path()].get()
-            + self.structure[position.pawn_key() as usize % PAWN_STRUCTURES][landing].get() / 2
-            + follows(context[0])
-            + follows(context[1])
-            + follows(context[2]) / 2
+    pub fn quiet_records(&self, position: &Position, context: Context) -> QuietRecords<'_> {
+        let side = position.turn() as usize;
+        let half = |row| of_side(row, side);
+        QuietRecords {
+            attacked: position.threats().all,
+            squares: &self.quiet[side],
+            structure: half(&self.structure[position.pawn_key() as usize % PAWN_STRUCTURES]),
+            continuations: context.map(|earlier| half(&self.continuation[earlier.index()])),
+        }
     }
 
     #[inline(always)]
     pub fn noisy(&self, position: &Position, mv: Move) -> i32 {
         let landing = Landing::of(position, mv).index();
-        self.noisy[landing][exposure(position, mv) & 1][victim_index(position, mv)].get()
+        self.noisy[landing][is_defended(position, mv)][victim_index(position, mv)].get()
     }
 
     pub fn reward_quiet(&mut self, position: &Position, context: Context, mv: Move, bonus: i32) {
@@ -111,7 +146,7 @@ impl History {
 
     pub fn reward_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
         let landing = Landing::of(position, mv).index();
-        self.noisy[landing][exposure(position, mv) & 1][victim_index(position, mv)].nudge(bonus);
+        self.noisy[landing][is_defended(position, mv)][victim_index(position, mv)].nudge(bonus);
     }
 }
 
@@ -122,7 +157,7 @@ pub struct QuietKey(u16);
 impl QuietKey {
     #[inline(always)]
     pub fn of(position: &Position, mv: Move) -> QuietKey {
-        let table = position.turn() as usize * 4 + exposure(position, mv);
+        let table = position.turn() as usize * 4 + exposure(position.threats().all, mv);
         QuietKey((table * 4096 + mv.path()) as u16)
     }
 }

@@ -13,6 +13,7 @@ mod pace;
 pub mod params;
 mod picker;
 mod prune;
+mod queue;
 mod quiesce;
 mod score;
 mod searcher;

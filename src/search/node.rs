@@ -188,10 +188,11 @@ impl Search<'_> {
                 continue;
             }
             tally.legal_moves += 1;
+            self.table.prefetch(position.likely_key_after(mv));
             let is_noisy = position.is_noisy(mv);
             let history = match is_noisy {
                 true => self.history.noisy(position, mv),
-                false => self.history.quiet(position, context, mv),
+                false => self.history.quiet_records(position, context).of(position.mover(mv), mv),
             };
             let candidate = Candidate { mv, number: tally.legal_moves, is_noisy, history };
             // Nothing is pruned until some move is known not to lose.

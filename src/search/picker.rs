@@ -5,22 +5,19 @@ use shakmaty::{Bitboard, Role};
 
 use super::history::{Context, History};
 use super::params;
+use super::queue::Queue;
 use crate::board::{MAX_MOVES, Move, Position, exchange_value, role_index};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Stage {
     HashMove,
     ListNoisy,
     GoodNoisy,
     Killer,
     ListQuiet,
+    /// The quiet moves, and after them the losing captures.
     Quiet,
-    BadNoisy,
 }
-
-/// A priority above a move's place in the list, so that the largest number names the best move.
-type Ticket = i32;
-const PLACE_BITS: u32 = 9;
 
 /// Yields each legal move once, the most promising first.
 pub struct Picker {
@@ -30,8 +27,7 @@ pub struct Picker {
     /// With a threshold, only noisy moves that win that much are yielded.
     threshold: Option<i32>,
     wants_quiet: bool,
-    moves: ArrayVec<Move, MAX_MOVES>,
-    tickets: ArrayVec<Ticket, MAX_MOVES>,
+    queue: Queue,
     /// Losing captures, which wait until after the quiet moves.
     postponed: ArrayVec<Move, MAX_MOVES>,
     replayed: usize,
@@ -47,8 +43,7 @@ impl Picker {
             killer,
             threshold: None,
             wants_quiet: true,
-            moves: ArrayVec::new(),
-            tickets: ArrayVec::new(),
+            queue: Queue::new(),
             postponed: ArrayVec::new(),
             replayed: 0,
         }
@@ -74,6 +69,8 @@ impl Picker {
         self.stage == Stage::GoodNoisy
     }
 
+    /// The stages fall through, one to the next. A `match` in a loop compiles to a jump table,
+    /// which the processor predicts badly.
     #[inline(always)]
     pub fn next(
         &mut self,
@@ -81,49 +78,54 @@ impl Picker {
         history: &History,
         context: Context,
     ) -> Option<Move> {
-        loop {
-            match self.stage {
-                Stage::HashMove => {
-                    self.stage = Stage::ListNoisy;
-                    if self.hash_move.is_some() {
-                        return Some(self.hash_move);
-                    }
-                }
-                Stage::ListNoisy => {
-                    self.list_noisy(position, history);
-                    self.stage = Stage::GoodNoisy;
-                }
-                Stage::GoodNoisy => match self.take_best(position) {
+        if self.stage < Stage::Quiet {
+            if self.passes(Stage::HashMove, Stage::ListNoisy) && self.hash_move.is_some() {
+                return Some(self.hash_move);
+            }
+            if self.passes(Stage::ListNoisy, Stage::GoodNoisy) {
+                list_noisy(&mut self.queue, position, history);
+            }
+            while self.stage == Stage::GoodNoisy {
+                match self.take_best(position) {
                     Some(mv) if self.is_good(position, history, mv) => return Some(mv),
                     Some(mv) => self.postponed.push(mv),
                     None if self.threshold.is_some() => return None,
                     None => self.stage = Stage::Killer,
-                },
-                Stage::Killer | Stage::ListQuiet | Stage::Quiet if !self.wants_quiet => {
-                    self.stage = Stage::BadNoisy;
-                }
-                Stage::Killer => {
-                    self.stage = Stage::ListQuiet;
-                    let mv = self.killer;
-                    if mv != self.hash_move && !position.is_noisy(mv) && position.is_playable(mv) {
-                        return Some(mv);
-                    }
-                }
-                Stage::ListQuiet => {
-                    self.list_quiet(position, history, context);
-                    self.stage = Stage::Quiet;
-                }
-                Stage::Quiet => match self.take_best(position) {
-                    Some(mv) if mv == self.killer => {}
-                    Some(mv) => return Some(mv),
-                    None => self.stage = Stage::BadNoisy,
-                },
-                Stage::BadNoisy => {
-                    self.replayed += 1;
-                    return self.postponed.get(self.replayed - 1).copied();
                 }
             }
+            if self.wants_quiet {
+                if self.passes(Stage::Killer, Stage::ListQuiet) && self.has_killer(position) {
+                    return Some(self.killer);
+                }
+                list_quiet(&mut self.queue, position, history, context);
+            }
+            self.stage = Stage::Quiet;
         }
+        while self.wants_quiet {
+            match self.take_best(position) {
+                Some(mv) if mv == self.killer => {}
+                Some(mv) => return Some(mv),
+                None => self.wants_quiet = false,
+            }
+        }
+        self.replayed += 1;
+        self.postponed.get(self.replayed - 1).copied()
+    }
+
+    /// Whether it is time for `stage`. If so, `next` follows it.
+    #[inline(always)]
+    fn passes(&mut self, stage: Stage, next: Stage) -> bool {
+        let is_due = self.stage == stage;
+        if is_due {
+            self.stage = next;
+        }
+        is_due
+    }
+
+    #[inline(always)]
+    fn has_killer(&self, position: &Position) -> bool {
+        let mv = self.killer;
+        mv.is_some() && mv != self.hash_move && !position.is_noisy(mv) && position.is_playable(mv)
     }
 
     /// A capture with a good record may lose a little and still go early.
@@ -134,55 +136,48 @@ impl Picker {
     }
 
     #[inline(always)]
-    fn push(&mut self, mv: Move, priority: i32) {
-        self.tickets.push(priority << PLACE_BITS | self.moves.len() as i32);
-        self.moves.push(mv);
-    }
-
-    /// Selection beats sorting here: most nodes use only a few moves.
-    #[inline(always)]
     fn take_best(&mut self, position: &Position) -> Option<Move> {
         loop {
-            let best = self.tickets.iter().copied().max().filter(|&best| best != Ticket::MIN)?;
-            let place = (best & ((1 << PLACE_BITS) - 1)) as usize;
-            self.tickets[place] = Ticket::MIN;
-            let mv = self.moves[place];
+            let mv = self.queue.pop()?;
             if mv != self.hash_move && position.keeps_king_safe(mv) {
                 return Some(mv);
             }
         }
     }
+}
 
-    fn list_noisy(&mut self, position: &Position, history: &History) {
+#[inline(never)]
+fn list_noisy(queue: &mut Queue, position: &Position, history: &History) {
+    queue.fill(|queue| {
         position.noisy_moves(
             #[inline(always)]
-            |mv| {
+            |_, mv| {
                 let gain = exchange_value(position.victim(mv)) + exchange_value(mv.promotion());
-                self.push(mv, params::order_victim() * gain + history.noisy(position, mv));
+                queue.push(mv, params::order_victim() * gain + history.noisy(position, mv));
             },
         );
-    }
+    });
+}
 
-    fn list_quiet(&mut self, position: &Position, history: &History, context: Context) {
-        let threats = position.threats();
-        let none = Bitboard::EMPTY;
-        // By role: where a cheaper piece could take it, and where it would give a safe check.
-        let danger =
-            [none, threats.by_pawn, threats.by_pawn, threats.by_minor, threats.by_rook, none];
-        let checks = Role::ALL.map(|role| position.checking_squares(role) & !threats.all);
-        self.moves.clear();
-        self.tickets.clear();
+#[inline(never)]
+fn list_quiet(queue: &mut Queue, position: &Position, history: &History, context: Context) {
+    let (threats, none) = (position.threats(), Bitboard::EMPTY);
+    // By role: where a cheaper piece could take it, and where it would give a safe check.
+    let danger = [none, threats.by_pawn, threats.by_pawn, threats.by_minor, threats.by_rook, none];
+    let checks = Role::ALL.map(|role| position.checking_squares(role) & !threats.all);
+    let records = history.quiet_records(position, context);
+    queue.fill(|queue| {
         position.quiet_moves(
             #[inline(always)]
-            |mv| {
-                let role = role_index(position.mover(mv));
-                let escape = i32::from(danger[role].contains(mv.from()))
-                    - i32::from(danger[role].contains(mv.to()));
-                let priority = history.quiet(position, context, mv)
+            |role, mv| {
+                let (danger, checks) = (danger[role_index(role)], checks[role_index(role)]);
+                let escape =
+                    i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
+                let priority = records.of(role, mv)
                     + params::order_escape() * escape
-                    + params::order_check() * i32::from(checks[role].contains(mv.to()));
-                self.push(mv, priority);
+                    + params::order_check() * i32::from(checks.contains(mv.to()));
+                queue.push(mv, priority);
             },
         );
-    }
+    });
 }

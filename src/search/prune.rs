@@ -102,6 +102,7 @@ impl Search<'_> {
         let mut picker = Picker::new(node.hash_move, Move::NONE);
         picker.only_winning(position, goal - node.eval);
         while let Some(mv) = picker.next(position, self.history, self.context(ply)) {
+            self.table.prefetch(position.likely_key_after(mv));
             let child = self.enter(position, ply, mv);
             let mut score = -self.quiesce::<Scout>(&child, -goal, -goal + 1, ply + 1);
             if score >= goal && depth > 0 {

@@ -70,6 +70,7 @@ impl Search<'_> {
                     continue;
                 }
             }
+            self.table.prefetch(position.likely_key_after(mv));
             tried += 1;
             let child = self.enter(position, ply, mv);
             let score = -self.quiesce::<K>(&child, -node.beta, -node.alpha, ply + 1);

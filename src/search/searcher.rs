@@ -179,10 +179,9 @@ impl Search<'_> {
         !cfg!(test) || self.task.selective
     }
 
-    /// Plays a move. `leave` takes it back.
+    /// Plays a move. `leave` takes it back. The caller should prefetch its hash entry early.
     #[inline(always)]
     pub fn enter(&mut self, position: &Position, ply: usize, mv: Move) -> Position {
-        self.table.prefetch(position.likely_key_after(mv));
         let frame = self.frame(ply);
         frame.landing = Landing::of(position, mv);
         frame.quiet = (!position.is_noisy(mv)).then(|| QuietKey::of(position, mv));

@@ -79,9 +79,13 @@ impl Bucket {
     #[inline(always)]
     fn find(&self, key: u64) -> Option<(usize, u64)> {
         let tags = self.tags.load(Relaxed);
-        (0..WAYS)
-            .map(|way| (way, self.words[way].load(Relaxed)))
-            .find(|&(way, word)| tag(key, word) == tags >> (way * TAG_BITS) & TAG_MASK && word != 0)
+        // Looking at every way costs less than guessing wrong which one it is.
+        let (way, word) = (0..WAYS).fold((0, 0), |found, way| {
+            let word = self.words[way].load(Relaxed);
+            let matches = tag(key, word) == tags >> (way * TAG_BITS) & TAG_MASK;
+            std::hint::select_unpredictable(matches & (word != 0), (way, word), found)
+        });
+        (word != 0).then_some((way, word))
     }
 }
 
@@ -168,7 +172,7 @@ impl Table {
         self.bucket(key).find(key).map(|(_, word)| Entry::unpack(word))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn store(&self, key: u64, mut entry: Entry) {
         let (bucket, age) = (self.bucket(key), self.age.load(Relaxed));
         let way = if let Some((way, word)) = bucket.find(key) {

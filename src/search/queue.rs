@@ -1,0 +1,85 @@
+//! A list of moves that gives them back by priority.
+
+use arrayvec::ArrayVec;
+
+use crate::board::{MAX_MOVES, Move};
+
+/// A move below its rank, so that the smallest ticket is the best move's. No two are equal.
+type Ticket = u32;
+
+/// The tickets that one vector instruction compares.
+const LANES: usize = 8;
+const BLANK: Ticket = Ticket::MAX;
+
+/// Selection beats sorting here, since most nodes use only a few moves. Nothing is moved or
+/// struck out: each pass finds the smallest ticket above the last one.
+pub struct Queue {
+    tickets: ArrayVec<Ticket, { MAX_MOVES + LANES }>,
+    /// Smaller tickets have been taken.
+    floor: Ticket,
+    left: usize,
+}
+
+impl Queue {
+    /// Priorities must stay below this in size. They count in steps of four.
+    const PRIORITY_LIMIT: i32 = 1 << 17;
+
+    #[inline(always)]
+    pub fn new() -> Queue {
+        Queue { tickets: ArrayVec::new(), floor: 0, left: 0 }
+    }
+
+    /// Replaces the moves with those that `list` pushes.
+    #[inline(always)]
+    pub fn fill(&mut self, list: impl FnOnce(&mut Queue)) {
+        self.tickets.clear();
+        list(self);
+        (self.floor, self.left) = (0, self.tickets.len());
+        self.tickets.try_extend_from_slice(&[BLANK; LANES - 1]).expect("there is room to pad");
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, mv: Move, priority: i32) {
+        debug_assert!(priority.abs() < Queue::PRIORITY_LIMIT);
+        let rank = (Queue::PRIORITY_LIMIT - priority) as Ticket / 4;
+        self.tickets.push(rank << 16 | Ticket::from(mv.bits()));
+    }
+
+    /// The best move that is left.
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<Move> {
+        self.left = self.left.checked_sub(1)?;
+        let mut least = [BLANK; LANES];
+        for chunk in self.tickets.as_chunks::<LANES>().0 {
+            // A ticket below the floor wraps around, and comes out larger than all others.
+            least = std::array::from_fn(|at| least[at].min(chunk[at].wrapping_sub(self.floor)));
+        }
+        let ticket = self.floor + least.into_iter().fold(BLANK, Ticket::min);
+        self.floor = ticket + 1;
+        Some(Move::from_bits(ticket as u16))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_move_comes_back_once_and_the_best_first() {
+        let (mut rng, mut queue) = (fastrand::Rng::with_seed(1), Queue::new());
+        for length in (0..40).chain([MAX_MOVES]) {
+            let most = Queue::PRIORITY_LIMIT / 4 - 1;
+            let mut moves: Vec<_> = (1..=length as u16)
+                .map(|bits| (rng.choice([-most, -7, 0, 0, 9, most]).unwrap() * 4, bits))
+                .collect();
+            queue.fill(|queue| {
+                for &(priority, bits) in &moves {
+                    queue.push(Move::from_bits(bits), priority);
+                }
+            });
+            moves.sort_by_key(|&(priority, bits)| (-priority, bits));
+            let popped = std::iter::from_fn(|| queue.pop()).map(Move::bits);
+            assert!(popped.eq(moves.iter().map(|&(_, bits)| bits)));
+        }
+    }
+}
