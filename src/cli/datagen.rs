@@ -83,12 +83,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     })
     .in_file(&args.out)?;
 
+    // Finishing the bar moves it to its end.
+    let games = bar.position();
     bar.finish_and_clear();
     let (kept, seconds) = (kept.into_inner(), started.elapsed().as_secs_f64());
     writeln!(
         io::stdout(),
-        "{} games, {kept} kept positions in {seconds:.1} s ({:.0} an hour)",
-        bar.position(),
+        "{games} games, {kept} kept positions in {seconds:.1} s ({:.0} an hour)",
         kept as f64 / seconds * 3600.0
     )?;
     interrupt.outcome()
