@@ -122,9 +122,10 @@ impl Limits {
         let horizon = if increment.is_zero() { SUDDEN_DEATH_HORIZON } else { HORIZON };
         let moves = self.moves_to_go.map_or(horizon, |moves| moves.saturating_add(1).min(horizon));
         let usable = left.saturating_sub(overhead);
-        // Later moves bring their increment and pay their overhead.
-        let pool =
-            (usable + increment * (moves - 1)).saturating_sub(overhead * moves).max(usable / 4);
+        // Later moves bring their increment and pay their overhead. An increment that covers the
+        // overhead cannot be outrun by it, so then half as much is set aside.
+        let reserve = overhead * moves / if increment < overhead { 1 } else { 2 };
+        let pool = (usable + increment * (moves - 1)).saturating_sub(reserve).max(usable / 4);
         // The increment arrives only after the move, so the hard limit never counts on it.
         let most = if self.moves_to_go == Some(1) { usable * 3 / 4 } else { usable / 2 };
         let soft = (pool / moves).min(most);
@@ -164,6 +165,28 @@ mod tests {
             left -= budget(left, 0, None).soft.unwrap() + Duration::from_micros(300);
         }
         assert!(left > OVERHEAD);
+    }
+
+    #[test]
+    fn a_game_that_loses_the_whole_overhead_on_every_move_never_flags() {
+        for increment in [10, 11, 20, 1000] {
+            let mut left = Duration::from_secs(2);
+            for _ in 0..500 {
+                let spent = budget(left, increment, None).hard + OVERHEAD;
+                left = left.checked_sub(spent).unwrap() + Duration::from_millis(increment);
+            }
+            assert!(left >= OVERHEAD);
+        }
+    }
+
+    #[test]
+    fn a_repeating_control_is_mostly_used_and_never_overstepped() {
+        let mut left = Duration::from_secs(10);
+        for moves_to_go in (1..=40).rev() {
+            let spent = budget(left, 0, Some(moves_to_go)).soft.unwrap() + OVERHEAD;
+            left = left.checked_sub(spent).unwrap();
+        }
+        assert!(left < Duration::from_millis(500));
     }
 
     #[test]
