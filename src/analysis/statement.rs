@@ -36,10 +36,9 @@ fn term(entry: &Entry, position: &Position) -> Term {
     let text = match piece {
         Some(piece) => {
             let role = role_name(piece.role);
-            let aspect = name
-                .strip_prefix(role)
-                .map(str::trim)
-                .filter(|rest| ["mobility", "placement"].contains(rest));
+            let aspect = name.strip_prefix(role).map(str::trim).filter(|rest| {
+                ["mobility", "placement", "among"].iter().any(|word| rest.starts_with(word))
+            });
             format!(
                 "{}'s {role} on {}: {}",
                 side_name(piece.color),

@@ -149,6 +149,23 @@ impl Position {
         self.pawn_key ^ king(Color::White) ^ king(Color::Black)
     }
 
+    /// A number that only positions with the same material share, bishops counting by their colour.
+    #[inline(always)]
+    pub fn material_key(&self) -> u64 {
+        let light_bishops = self.role(Role::Bishop) & Bitboard::LIGHT_SQUARES;
+        let kinds = self.by_role[..5].iter().copied().chain([light_bishops]);
+        kinds.fold(0, |key, kind| {
+            key << 10 | ((kind & self.by_side[0]).count() << 5 | kind.count()) as u64
+        })
+    }
+
+    /// The squares on which another position has something else.
+    #[inline(always)]
+    pub fn differences(&self, other: &Position) -> Bitboard {
+        let roles = self.by_role.iter().zip(&other.by_role);
+        roles.fold(self.by_side[0] ^ other.by_side[0], |squares, (&a, &b)| squares | a ^ b)
+    }
+
     /// A key of one side's king and officers.
     pub fn piece_key(&self, side: Color) -> u64 {
         self.piece_keys[side as usize]

@@ -14,7 +14,7 @@ use crate::train::tuner::{Settings, Tuner};
 /// Complaints past this many in one file are only counted.
 const MAX_COMPLAINTS: usize = 50;
 /// Chosen by the loss on held-out games.
-const USUAL_REGULARISATION: f32 = 0.25;
+const USUAL_REGULARISATION: f32 = 0.045;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,9 +27,10 @@ pub struct Args {
     /// Start from these weights instead of the built-in ones
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
-    /// The game result's share of the target, in percent; the rest is the search's score
-    #[arg(long, value_name = "PERCENT", default_value_t = 40, value_parser = clap::value_parser!(u8).range(0..=100))]
-    result_share: u8,
+    /// Aim at this share of the game's result and the rest of the position's score, instead of at
+    /// the scores that follow in the game
+    #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(0..=100))]
+    result_share: Option<u8>,
     /// How strongly weights are kept small and smooth, in percent of the usual
     #[arg(long, value_name = "PERCENT", default_value_t = 100)]
     regularisation: u16,
@@ -92,8 +93,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
     let settings = Settings {
         epochs: args.epochs.into(),
-        rate: 2.0,
-        result_share: f32::from(args.result_share) / 100.0,
+        rate: 1.0,
+        result_share: args.result_share.map(|percent| f32::from(percent) / 100.0),
         regularisation: USUAL_REGULARISATION * f32::from(args.regularisation) / 100.0,
     };
     let mut tuner = Tuner::new(&start, settings, training.len());

@@ -1,21 +1,34 @@
-//! How much the middlegame and the endgame weights count in a position.
+//! How much each lane of a weight counts in a position.
 //!
-//! Both factors come from the pieces alone, never from a weight, so the evaluation stays linear.
+//! The first two lanes are the middlegame and endgame values. The other six are leanings: what a
+//! term gains or loses in some circumstance. A safe king, say, is worth more to the side that is
+//! ahead. All factors come from the pieces alone, never from a weight, so the evaluation stays
+//! linear.
 
 use shakmaty::{Bitboard, Color, File, Role};
 
-use super::Pair;
-use super::features::officer_points;
+use super::features::{has_opposite_bishops, officer_points};
+use super::weights::{Total, signs};
 use crate::board::Position;
-use crate::board::geometry::{ranks, shade_of};
+use crate::board::geometry::{forward, ranks, shade_of};
 
-const FULL_PHASE: i32 = 24;
+pub const LANES: usize = 8;
+/// The lanes before the leanings.
+pub const PHASES: usize = 2;
+/// The lane of the lead in material: the only one whose factor differs between the sides.
+pub const LEAD: usize = 2;
+/// What weights files call the lanes.
+pub const LANE_NAMES: [&str; LANES] =
+    ["middlegame", "endgame", "ahead", "uneven", "many-pawns", "blocked", "halfway", "late"];
+
+/// The phase with all officers on the board, and the factor of a lane that counts in full.
+const FULL: i32 = 24;
 const FULL_SCALE: i32 = 16;
 
-/// The game phase, and the share of the score that drawish material leaves.
+/// The factor of each lane for White, and the share of the score that drawish material leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Blend {
-    phase: i32,
+    factors: [i32; LANES],
     scale: i32,
 }
 
@@ -23,26 +36,39 @@ impl Blend {
     #[inline(always)]
     pub fn of(position: &Position) -> Blend {
         let count = |role: Role| position.role(role).count() as i32;
-        let phase = count(Role::Knight)
-            + count(Role::Bishop)
-            + 2 * count(Role::Rook)
-            + 4 * count(Role::Queen);
-        let scale = if phase > FULL_PHASE / 2 { FULL_SCALE } else { winnability(position) };
-        Blend { phase: phase.min(FULL_PHASE), scale }
+        let minors = count(Role::Knight) + count(Role::Bishop);
+        let phase = (minors + 2 * count(Role::Rook) + 4 * count(Role::Queen)).min(FULL);
+        let pawns = |side: Color| position.pieces(side, Role::Pawn);
+        let points = |side: Color| officer_points(position, side) + pawns(side).count() as i32;
+        let lead = points(Color::White) - points(Color::Black);
+        let rams =
+            (forward(Color::White, pawns(Color::White)) & pawns(Color::Black)).count() as i32;
+
+        let ahead = lead.clamp(-3, 3) * FULL / 3;
+        // The usual number of pawns falls with the phase, from 14 to 6.
+        let many_pawns = (3 * (count(Role::Pawn) - 6) - phase) * 3 / 2;
+        let blocked = (rams - 1) * FULL / 3;
+        let halfway = phase * (FULL - phase) / 6 - FULL / 2;
+        let late = (FULL - 4 * phase).max(0);
+        Blend {
+            factors: [phase, FULL - phase, ahead, ahead.abs(), many_pawns, blocked, halfway, late],
+            scale: if phase > FULL / 2 { FULL_SCALE } else { winnability(position) },
+        }
     }
 
     /// The blended value in whole centipawns, rounded towards zero.
     #[inline(always)]
-    pub fn apply(self, pair: Pair) -> i32 {
-        let sum = i64::from(pair.middlegame()) * i64::from(self.phase)
-            + i64::from(pair.endgame()) * i64::from(FULL_PHASE - self.phase);
-        (sum * i64::from(self.scale) / i64::from(FULL_PHASE * FULL_SCALE)) as i32
+    pub fn apply(self, total: Total) -> i32 {
+        let lanes = total.lanes().into_iter().zip(self.factors);
+        let sum: i64 = lanes.map(|(value, factor)| i64::from(value) * i64::from(factor)).sum();
+        (sum * i64::from(self.scale) / i64::from(FULL * FULL_SCALE)) as i32
     }
 
-    /// The factors of the middlegame and the endgame weights.
-    pub fn factors(self) -> [f64; 2] {
-        [self.phase, FULL_PHASE - self.phase]
-            .map(|share| f64::from(share * self.scale) / f64::from(FULL_PHASE * FULL_SCALE))
+    /// What a centipawn in each lane of a side's weight is worth to White.
+    #[inline(always)]
+    pub fn factors(self, side: Color) -> [f64; LANES] {
+        let (signs, unit) = (signs(side), f64::from(self.scale) / f64::from(FULL * FULL_SCALE));
+        std::array::from_fn(|lane| f64::from(signs[lane] * self.factors[lane]) * unit)
     }
 
     /// The part of the score that drawish material leaves: 1 in most positions.
@@ -79,10 +105,7 @@ fn winnability(position: &Position) -> i32 {
     if ours != theirs {
         return FULL_SCALE;
     }
-    let bishops = position.role(Role::Bishop);
-    let opposite_bishops = position.pieces(strong, Role::Bishop).count() == 1
-        && bishops.count() == 2
-        && (bishops & Bitboard::LIGHT_SQUARES).count() == 1;
+    let opposite_bishops = has_opposite_bishops(position);
     let all_pawns = position.role(Role::Pawn);
     let one_wing = all_pawns.is_subset(Bitboard::WEST) || all_pawns.is_subset(Bitboard::EAST);
     let scale = match ours {

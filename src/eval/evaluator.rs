@@ -1,47 +1,28 @@
-//! The sink that the search uses: it adds up weights, and remembers the sums of pawn terms.
+//! The evaluation as the search gets it: the sum of the weights, most of it remembered.
 
 use std::sync::Arc;
 
-use shakmaty::{Bitboard, Color, Square};
+use shakmaty::Bitboard;
 
-use super::features::{self, TERM_COUNT};
-use super::sink::Sink;
-use super::term::Term;
-use super::weights::SLOTS;
-use super::{Blend, Pair, Weights};
+use super::pair_sums::PairSums;
+use super::sink::Sum;
+use super::weights::Total;
+use super::{Blend, Weights, features};
 use crate::board::Position;
 use crate::prefetch::prefetch;
 
 /// No evaluation is larger, so none is mistaken for a proven win.
 pub const MAX_EVAL: i32 = 19_000;
 
-struct Sum<'a> {
-    weights: &'a [Pair; SLOTS],
-    for_white: Pair,
-}
-
-impl Sink for Sum<'_> {
-    #[inline(always)]
-    fn count(&mut self, side: Color, term: Term, count: i32, _place: Bitboard) {
-        let value = self.weights[term % SLOTS] * count;
-        self.for_white = side.fold_wb(self.for_white + value, self.for_white - value);
-    }
-
-    /// Left to itself the compiler branches here, and the processor often guesses wrong.
-    #[inline(always)]
-    fn when(&mut self, holds: bool, side: Color, term: Term, square: Square) {
-        self.one(side, std::hint::select_unpredictable(holds, term, TERM_COUNT), square);
-    }
-}
-
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 struct Cached {
     key: u64,
-    sum: Pair,
+    sum: Total,
     passers: u64,
 }
 
 const CACHE_SIZE: usize = 1 << 13;
+const MATERIAL_SLOTS: usize = 1 << 10;
 
 /// Scores positions with one set of weights.
 pub struct Evaluator {
@@ -49,12 +30,17 @@ pub struct Evaluator {
     /// A zeroed entry is also the right one for a board without pawns, whose key is zero.
     pawns: Box<[Cached; CACHE_SIZE]>,
     pawns_and_kings: Box<[Cached; CACHE_SIZE]>,
+    /// Keys and sums. Bare kings have the key zero, and their terms cancel.
+    material: Box<[(u64, Total); MATERIAL_SLOTS]>,
+    pairs: PairSums,
 }
 
 impl Evaluator {
     pub fn new(weights: Arc<Weights>) -> Evaluator {
         Evaluator {
+            pairs: PairSums::new(&weights),
             weights,
+            material: bytemuck::zeroed_box(),
             pawns: bytemuck::zeroed_box(),
             pawns_and_kings: bytemuck::zeroed_box(),
         }
@@ -75,36 +61,58 @@ impl Evaluator {
 
     /// The score in centipawns for the side to move.
     pub fn evaluate(&mut self, position: &Position) -> i32 {
-        let sum = if let Some(hunter) = features::hunter(position) {
-            let mut sum = Sum { weights: &self.weights.0, for_white: Pair::default() };
-            features::bare_king(position, hunter, &mut sum);
-            sum.for_white
-        } else {
-            let key = position.pawn_king_key();
-            let mut cached = self.pawns_and_kings[key as usize % CACHE_SIZE];
-            if cached.key != key {
-                cached = self.refresh(position, key);
+        let sum = match features::hunter(position) {
+            Some(hunter) => {
+                Sum::of(&self.weights, |sum| features::bare_king(position, hunter, sum))
             }
-            let mut sum = Sum { weights: &self.weights.0, for_white: cached.sum };
-            features::with_pieces(position, Bitboard(cached.passers), &mut sum);
-            sum.for_white
+            None => {
+                let pawns = self.pawns_and_kings(position);
+                let known = pawns.sum + self.material(position) + self.pairs.of(position);
+                let mut sum = Sum::new(&self.weights);
+                features::with_pieces(position, Bitboard(pawns.passers), &mut sum);
+                known + sum.for_white()
+            }
         };
         let for_white = Blend::of(position).apply(sum).clamp(-MAX_EVAL, MAX_EVAL);
         position.turn().fold_wb(for_white, -for_white)
     }
 
+    #[inline(always)]
+    fn material(&mut self, position: &Position) -> Total {
+        let key = position.material_key();
+        let slot = key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - MATERIAL_SLOTS.ilog2());
+        let (known, sum) = &mut self.material[slot as usize];
+        if *known != key {
+            (*known, *sum) = (key, material_sum(&self.weights, position));
+        }
+        *sum
+    }
+
+    #[inline(always)]
+    fn pawns_and_kings(&mut self, position: &Position) -> Cached {
+        let key = position.pawn_king_key();
+        if self.pawns_and_kings[key as usize % CACHE_SIZE].key != key {
+            self.refresh(position, key);
+        }
+        self.pawns_and_kings[key as usize % CACHE_SIZE]
+    }
+
     #[inline(never)]
-    fn refresh(&mut self, position: &Position, key: u64) -> Cached {
-        let mut sum = Sum { weights: &self.weights.0, for_white: Pair::default() };
+    fn refresh(&mut self, position: &Position, key: u64) {
         let pawns = &mut self.pawns[position.pawn_key() as usize % CACHE_SIZE];
         if pawns.key != position.pawn_key() {
+            let mut sum = Sum::new(&self.weights);
             let passers = features::pawns_alone(position, &mut sum).0;
-            *pawns = Cached { key: position.pawn_key(), sum: sum.for_white, passers };
+            *pawns = Cached { key: position.pawn_key(), sum: sum.for_white(), passers };
         }
-        sum.for_white = pawns.sum;
+        let mut sum = Sum::new(&self.weights);
         features::pawns_and_kings(position, Bitboard(pawns.passers), &mut sum);
-        let cached = Cached { key, sum: sum.for_white, passers: pawns.passers };
-        self.pawns_and_kings[key as usize % CACHE_SIZE] = cached;
-        cached
+        self.pawns_and_kings[key as usize % CACHE_SIZE] =
+            Cached { key, sum: pawns.sum + sum.for_white(), passers: pawns.passers };
     }
+}
+
+#[inline(never)]
+fn material_sum(weights: &Weights, position: &Position) -> Total {
+    Sum::of(weights, |sum| features::material_alone(position, sum))
 }

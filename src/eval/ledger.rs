@@ -51,9 +51,9 @@ impl Recorder<'_> {
         let (start, table) =
             tables().take_while(|&(start, _)| start <= term).last().expect("terms start at zero");
         let (family, name) = (table.family, table.name_at(term - start));
-        let ([early, late], weight) = (self.ledger.blend.factors(), self.weights.get(term));
-        let worth = early * f64::from(weight.middlegame()) + late * f64::from(weight.endgame());
-        let value = worth * f64::from(side.fold_wb(count, -count));
+        let lanes = self.weights.get(term).iter().zip(self.ledger.blend.factors(side));
+        let worth: f64 = lanes.map(|(&value, factor)| f64::from(value) * factor).sum();
+        let value = worth * f64::from(count);
         // Several tables may refine one idea. Under one name, they make one entry.
         let entries = &mut self.ledger.entries;
         match entries.iter_mut().find(|e| (e.side, e.place, &e.name) == (side, place, &name)) {

@@ -1,4 +1,4 @@
-//! The evaluation: a dot product of features and weights, blended by the game phase.
+//! The evaluation: a dot product of features and weights, blended by the circumstances.
 //!
 //! Each feature is written once, in `features/`, and reports to a [`Sink`]. Three sinks listen:
 //! the [`Evaluator`] adds up weights for the search, the [`Ledger`] keeps every entry for people,
@@ -10,6 +10,7 @@ mod coefficients;
 mod evaluator;
 mod features;
 mod ledger;
+mod pair_sums;
 mod sink;
 mod term;
 #[cfg(test)]
@@ -17,13 +18,14 @@ mod tests;
 mod weights;
 mod weights_file;
 
-pub use blend::Blend;
-pub use coefficients::{Coefficient, Coefficients};
+pub use blend::{Blend, LANES, PHASES};
+pub use coefficients::Coefficients;
 pub use evaluator::{Evaluator, MAX_EVAL};
+pub use features::squares::{FIRST_PLAIN, PAWN_PAIRS, pattern};
 pub use features::{MATING_NET, TERM_COUNT, hunter, tables};
 pub use ledger::{Entry, Ledger};
 pub use term::Family;
-pub use weights::{Pair, Weights};
+pub use weights::Weights;
 
 /// A lead of 400 centipawns stands for odds of ten to one. This fixes the unit of all scores.
 pub const STEEPNESS: f32 = std::f32::consts::LN_10 / 400.0;

@@ -50,6 +50,12 @@ pub struct Axis {
     pub ordered: bool,
 }
 
+impl Axis {
+    pub const fn unordered(self) -> Axis {
+        cases(self.labels)
+    }
+}
+
 /// An axis of unrelated cases.
 pub const fn cases(labels: &'static [&'static str]) -> Axis {
     Axis { labels, ordered: false }
@@ -80,6 +86,9 @@ pub const RANKS: Axis = steps(&["1st", "2nd", "3rd", "4th", "5th", "6th", "7th",
 pub const FILES: Axis = steps(&["a", "b", "c", "d", "e", "f", "g", "h"]);
 /// Files from the edge inwards.
 pub const FILE_PAIRS: Axis = steps(&["rook-file", "knight-file", "bishop-file", "center-file"]);
+
+/// Whether the side that threatens something has the move.
+pub const TURN: Axis = cases(&["waiting", "to-move"]);
 
 /// A role as an index into [`OFFICERS`].
 #[inline(always)]
@@ -118,6 +127,18 @@ impl Definition {
             offset /= axis.labels.len();
         }
         labels
+    }
+
+    /// The pairs of offsets that are next to each other along an ordered axis.
+    pub fn neighbours(&self) -> Vec<(usize, usize)> {
+        let (mut pairs, mut stride) = (Vec::new(), 1);
+        for axis in self.axes.iter().rev() {
+            let length = axis.labels.len();
+            let has_next = |offset: &usize| axis.ordered && offset / stride % length + 1 < length;
+            pairs.extend((0..self.size()).filter(has_next).map(|offset| (offset, offset + stride)));
+            stride *= length;
+        }
+        pairs
     }
 
     /// The player's name for the term `offset` places into the table.
@@ -167,6 +188,24 @@ impl<const AXES: usize> Table<AXES> {
             offset = offset * length + coordinate;
         }
         self.start + offset
+    }
+
+    /// The inverse of `at`.
+    pub fn coordinates(self, term: Term) -> [usize; AXES] {
+        let (mut coordinates, mut offset) = ([0; AXES], term - self.start);
+        for (coordinate, length) in coordinates.iter_mut().zip(self.lengths).rev() {
+            (*coordinate, offset) = (offset % length, offset / length);
+        }
+        coordinates
+    }
+
+    pub const fn terms(self) -> std::ops::Range<Term> {
+        let (mut size, mut axis) = (1, 0);
+        while axis < AXES {
+            size *= self.lengths[axis];
+            axis += 1;
+        }
+        self.start..self.start + size
     }
 }
 

@@ -9,10 +9,8 @@ use crate::board::tests::{game, random_positions};
 
 /// Every weight is in play, so that no mistake hides behind a zero.
 fn random_weights(seed: u64) -> Arc<Weights> {
-    let (mut rng, mut weights) = (fastrand::Rng::with_seed(seed), Weights::zero());
-    (0..TERM_COUNT)
-        .for_each(|term| weights.set(term, Pair::new(rng.i32(-40..=40), rng.i32(-40..=40))));
-    Arc::new(weights)
+    let mut rng = fastrand::Rng::with_seed(seed);
+    Arc::new(Weights::from_fn(|_, _| rng.i32(-40..=40)))
 }
 
 fn for_white(evaluator: &mut Evaluator, game: &Game) -> i32 {
@@ -35,21 +33,45 @@ fn mirroring_the_colours_negates_the_score() {
 }
 
 #[test]
-fn coefficients_times_weights_give_the_cached_score() {
+fn remembered_and_running_sums_equal_the_plain_sum_in_any_order() {
     let weights = random_weights(2);
-    let (mut evaluator, mut coefficients) =
-        (Evaluator::new(weights.clone()), Coefficients::default());
-    for game in random_positions(2, 100) {
-        let terms = coefficients.of(game.position()).iter();
-        let sum = terms
-            .fold(Pair::default(), |sum, &(term, count)| sum + weights.get(term as usize) * count);
-        assert_eq!(
-            Blend::of(game.position()).apply(sum),
-            for_white(&mut evaluator, &game),
-            "{}",
-            game.fen()
-        );
+    let (mut evaluator, mut games) = (Evaluator::new(weights.clone()), random_positions(2, 100));
+    for _ in 0..2 {
+        for game in &games {
+            let sum = sink::Sum::of(&weights, |sum| features::all(game.position(), sum));
+            let plain = Blend::of(game.position()).apply(sum);
+            assert_eq!(plain, for_white(&mut evaluator, game), "{}", game.fen());
+        }
+        fastrand::Rng::with_seed(2).shuffle(&mut games);
     }
+}
+
+#[test]
+fn a_leaning_counts_for_the_side_that_is_ahead_and_against_the_other() {
+    let weights = Weights::read(&b"plumbline-weights 2\ntempo 10,10,30,0,0,0,0,0"[..]).unwrap();
+    let mut evaluator = Evaluator::new(weights.into());
+    for (fen, for_mover) in [
+        ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - -", 10),
+        ("rnbqkbnr/ppppppp1/8/8/8/8/PPPPPPPP/RNBQKBNR w - -", 20),
+        ("rnbqkbnr/ppppppp1/8/8/8/8/PPPPPPPP/RNBQKBNR b - -", 0),
+        ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNB1KBNR b - -", 40),
+    ] {
+        assert_eq!(evaluator.evaluate(game(fen).position()), for_mover, "{fen}");
+    }
+}
+
+#[test]
+fn a_pattern_is_the_same_two_men_in_the_same_relation() {
+    let patterns = |fen: &str| {
+        let mut coefficients = Coefficients::default();
+        coefficients.fill(game(fen).position());
+        let terms = coefficients.of(Color::White).plain.iter().map(|&term| term as usize);
+        terms.filter(|term| PAWN_PAIRS.contains(term)).map(pattern).collect::<Vec<_>>()
+    };
+    let corner = patterns("7k/8/8/8/8/2p5/1N6/K7 w - -");
+    assert_eq!(corner, patterns("7k/8/3p4/2N5/1K6/8/8/8 w - -"));
+    assert_eq!(corner, patterns("k7/8/8/8/8/5p2/6N1/7K w - -"));
+    assert_ne!(corner, patterns("7k/8/8/8/8/1p6/1N6/K7 w - -"));
 }
 
 #[test]
@@ -69,13 +91,12 @@ fn the_ledger_adds_up_to_the_score() {
 
 #[test]
 fn the_largest_weights_and_the_most_pieces_do_not_overflow() {
-    let mut weights = Weights::zero();
-    (0..TERM_COUNT).for_each(|term| weights.set(term, Pair::new(Weights::LIMIT, Weights::LIMIT)));
+    let weights = Arc::new(Weights::from_fn(|_, _| i32::MAX).styled(|_| 200));
     let crowded = game("3Q4/1Q4Q1/4Q3/2Q4R/Q4Q2/3Q4/1Q4Rp/1K1BBNNk w - -");
-    assert_eq!(
-        Evaluator::new(Arc::new(weights.styled(|_| 200))).evaluate(crowded.position()),
-        MAX_EVAL
-    );
+    assert_eq!(Evaluator::new(weights.clone()).evaluate(crowded.position()), MAX_EVAL);
+    let mut coefficients = Coefficients::default();
+    coefficients.fill(crowded.position());
+    assert!(coefficients.of(Color::White).leaning.len() > 16);
 }
 
 #[test]
@@ -91,6 +112,9 @@ fn features_are_found_where_a_player_sees_them() {
         ("4k3/8/2n5/1B6/8/8/P7/4K3 w - -", "pinned knight", Color::Black, C6),
         ("4k3/8/8/2n5/3P4/8/8/4K3 b - -", "pawn attack on a loose knight", Color::White, C5),
         ("6k1/5ppp/8/8/8/8/8/R3K3 w - -", "exposure to rook checks", Color::Black, G8),
+        ("4k3/8/8/8/3K4/8/4P3/8 w - -", "king on a key square", Color::White, D4),
+        ("4k3/pp6/8/3N4/8/8/8/4K3 w - -", "knight among enemy pawns", Color::White, D5),
+        ("4k3/8/8/4N3/8/8/P7/K3R3 w - -", "exposure to a discovered check", Color::Black, E8),
         ("8/8/8/P4k2/8/8/8/4K3 w - -", "passed pawn that the king cannot catch", Color::White, A5),
     ] {
         let entries = Ledger::of(game(fen).position(), &Weights::built_in()).entries;
@@ -146,6 +170,21 @@ fn weights_survive_a_round_trip_in_any_dress() {
 }
 
 #[test]
+fn weights_of_the_first_version_give_the_scores_that_they_always_gave() {
+    let weights = Weights::read(&include_bytes!("../../tests/formats/weights-1.txt")[..]).unwrap();
+    let mut evaluator = Evaluator::new(weights.into());
+    for (fen, score) in [
+        ("r1b1kb1r/ppqn1ppp/4p3/1Pp5/2Q2nP1/7P/PB1PPPB1/RN2K1NR w KQkq -", -30),
+        ("r2q1rk1/3nbppp/3p1n2/2p1p1B1/p3P3/2PPNN1P/PP3PP1/R2Q1RK1 b - -", 117),
+        ("r2q1rk1/p1pp2b1/2n2Bpp/4pp2/P2P4/2P1P2N/3N1PPP/R2QKR2 b - -", 404),
+        ("8/5k2/8/3K1p2/5P2/8/6P1/8 w - -", 224),
+        ("8/8/4k3/8/4K3/4P3/8/8 b - -", 143),
+    ] {
+        assert_eq!(for_white(&mut evaluator, &game(fen)), score, "{fen}");
+    }
+}
+
+#[test]
 fn a_name_that_is_missing_counts_as_zero() {
     let weights = Weights::read(&b"plumbline-weights 1\ntempo 7,7 # R\xe9ti\n"[..]).unwrap();
     assert_eq!(Ledger::of(Game::default().position(), &weights).total(), 7);
@@ -156,11 +195,18 @@ fn a_bad_weights_file_is_refused_with_its_line() {
     for (file, message) in [
         ("", "line 1: the file is empty"),
         ("tempo 1,1", "line 1: a weights file starts with"),
-        ("plumbline-weights 2", "line 1: format version 2 is unknown"),
+        ("plumbline-weights 3", "line 1: format version 3 is unknown"),
         ("plumbline-weights 1\n\ntempi 1,1", "line 3: unknown name 'tempi'"),
         ("plumbline-weights 1\ntempo 1,1\ntempo 1,1", "line 3: 'tempo' is given twice"),
-        ("plumbline-weights 1\nmaterial 1,1", "line 2: 'material' takes 5 pairs, not 1"),
+        ("plumbline-weights 1\nmaterial 1,1", "line 2: 'material' takes 5 weights, not 1"),
         ("plumbline-weights 1\ntempo 1.5,1", "line 2: '1.5,1' is not"),
+        ("plumbline-weights 2\ntempo 1,1,1", "line 2: '1,1,1' is not"),
+        ("plumbline-weights 2\ntempo 1,1,1,1,1,1,1,1,1", "line 2: '1,1,1,1,1,1,1,1,1' is not"),
+        (
+            "plumbline-weights 2\nsquare.king.1st 1,1,1,1,1,1,1,1",
+            "line 2: '1,1,1,1,1,1,1,1' is not",
+        ),
+        ("plumbline-weights 2\nwith-pawn.king.own.1st.a.2nd 501,0", "line 2: '501,0' is not"),
         ("plumbline-weights 1\ntempo 10001,1", "line 2: '10001,1' is not"),
     ] {
         let error = Weights::read(file.as_bytes()).unwrap_err().to_string();

@@ -1,70 +1,89 @@
 //! The weight vector.
 
-use std::ops::{Add, AddAssign, Mul, Sub};
+use std::ops::{Add, AddAssign};
 use std::sync::{Arc, LazyLock};
 
+use bytemuck::Zeroable;
+use shakmaty::Color;
+use wide::{i16x8, i32x8};
+
+use super::blend::{LANES, LEAD, PHASES};
+use super::features::squares::{FIRST_PLAIN, PAWN_PAIRS};
 use super::features::{TERM_COUNT, tables};
 use super::term::{Family, Term};
 
-/// A middlegame and an endgame value in one integer, so that one addition serves both.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Zeroable)]
-pub struct Pair(i64);
+/// A term's worth in centipawns: in the middlegame, in the endgame, and then its leanings.
+/// `Blend` says how much each counts in a position.
+pub type Weight = [i16; LANES];
 
-impl Pair {
-    pub fn new(middlegame: i32, endgame: i32) -> Pair {
-        Pair((i64::from(endgame) << 32) + i64::from(middlegame))
+/// A sum of weights for White, lane by lane, so that one vector addition serves all lanes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Zeroable)]
+pub struct Total(i32x8);
+
+impl Total {
+    #[inline(always)]
+    pub fn of(weight: Weight, count: i32) -> Total {
+        Total(i32x8::from_i16x8(i16x8::from_array(weight)) * i32x8::splat(count))
     }
 
-    pub fn middlegame(self) -> i32 {
-        self.0 as i32
+    #[inline(always)]
+    pub fn of_phases([middlegame, endgame]: [i32; PHASES]) -> Total {
+        Total(i32x8::from_array([middlegame, endgame, 0, 0, 0, 0, 0, 0]))
     }
 
-    pub fn endgame(self) -> i32 {
-        // A negative lower half has borrowed one from the upper half.
-        ((self.0 + (1 << 31)) >> 32) as i32
+    /// What Black's sum is worth to White.
+    #[inline(always)]
+    pub fn reversed(self) -> Total {
+        Total(self.0 * i32x8::from_array(signs(Color::Black)))
     }
-}
 
-impl Add for Pair {
-    type Output = Pair;
-
-    fn add(self, other: Pair) -> Pair {
-        Pair(self.0 + other.0)
-    }
-}
-
-impl Sub for Pair {
-    type Output = Pair;
-
-    fn sub(self, other: Pair) -> Pair {
-        Pair(self.0 - other.0)
+    #[inline(always)]
+    pub fn lanes(self) -> [i32; LANES] {
+        self.0.to_array()
     }
 }
 
-impl AddAssign for Pair {
-    fn add_assign(&mut self, other: Pair) {
+/// How each lane of a side's weight counts for White. Black's weights count against White, but
+/// Black's lead is the negative of White's, so in that lane the two signs cancel.
+#[inline(always)]
+pub fn signs(side: Color) -> [i32; LANES] {
+    std::array::from_fn(|lane| if side.is_white() || lane == LEAD { 1 } else { -1 })
+}
+
+impl Add for Total {
+    type Output = Total;
+
+    #[inline(always)]
+    fn add(self, other: Total) -> Total {
+        Total(self.0 + other.0)
+    }
+}
+
+impl AddAssign for Total {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Total) {
         self.0 += other.0;
-    }
-}
-
-impl Mul<i32> for Pair {
-    type Output = Pair;
-
-    fn mul(self, count: i32) -> Pair {
-        Pair(self.0 * i64::from(count))
     }
 }
 
 /// The terms are padded with zeros to a power of two, so that a mask replaces the bounds check.
 pub(super) const SLOTS: usize = (TERM_COUNT + 1).next_power_of_two();
 
-/// One pair for each term, in centipawns.
+/// One weight for each term.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Weights(pub(super) Box<[Pair; SLOTS]>);
+pub struct Weights(pub(super) Box<[Weight; SLOTS]>);
 
 impl Weights {
-    /// The largest size of one weight. No sum of such weights overflows.
-    pub const LIMIT: i32 = 10_000;
+    /// The largest size of a term's numbers. No sum of them overflows, even when a style doubles
+    /// them.
+    pub fn limit(term: Term) -> i16 {
+        if PAWN_PAIRS.contains(&term) { 500 } else { 10_000 }
+    }
+
+    /// How many lanes a term uses. The tables of squares are plain: they have no leanings.
+    pub fn width(term: Term) -> usize {
+        if term < FIRST_PLAIN { LANES } else { PHASES }
+    }
 
     pub fn zero() -> Weights {
         Weights(bytemuck::zeroed_box())
@@ -79,22 +98,30 @@ impl Weights {
         BUILT_IN.clone()
     }
 
-    pub fn get(&self, term: Term) -> Pair {
-        self.0[term]
+    /// The lanes that a term uses.
+    pub fn get(&self, term: Term) -> &[i16] {
+        &self.0[term][..Weights::width(term)]
     }
 
-    pub fn set(&mut self, term: Term, pair: Pair) {
-        self.0[term] = pair;
+    /// Weights from a function of the term and the lane, kept within their limits.
+    pub fn from_fn(mut value: impl FnMut(Term, usize) -> i32) -> Weights {
+        let mut weights = Weights::zero();
+        for term in 0..TERM_COUNT {
+            let limit = i32::from(Weights::limit(term));
+            for lane in 0..Weights::width(term) {
+                weights.0[term][lane] = value(term, lane).clamp(-limit, limit) as i16;
+            }
+        }
+        weights
     }
 
-    /// These weights with each family scaled by a percentage.
+    /// These weights with each family scaled by a percentage of at most 200.
     pub fn styled(&self, percent: impl Fn(Family) -> i32) -> Weights {
         let mut styled = self.clone();
         for (start, table) in tables() {
             let factor = f64::from(percent(table.family)) / 100.0;
-            let scale = |value: i32| (f64::from(value) * factor).round() as i32;
-            for pair in &mut styled.0[start..start + table.size()] {
-                *pair = Pair::new(scale(pair.middlegame()), scale(pair.endgame()));
+            for value in styled.0[start..start + table.size()].as_flattened_mut() {
+                *value = (f64::from(*value) * factor).round() as i16;
             }
         }
         styled

@@ -4,13 +4,15 @@ use std::collections::HashMap;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use super::Weights;
+use super::blend::{LANE_NAMES, PHASES};
 use super::features::tables;
 use super::term::{Definition, Term};
-use super::{Pair, Weights};
+use super::weights::Weight;
 use crate::text::{self, excerpt};
 
 const MAGIC: &str = "plumbline-weights";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const MAX_BYTES: u64 = 16 << 20;
 
 /// Why a weights file was refused.
@@ -42,7 +44,10 @@ fn rows(start: Term, table: &Definition) -> impl Iterator<Item = Row> {
 
 fn check_header(line: &str) -> Result<(), String> {
     match line.split_whitespace().collect::<Vec<_>>()[..] {
-        [MAGIC, version] if version.parse() == Ok(VERSION) => Ok(()),
+        // Version 2 only adds names and leanings, so one reader serves both.
+        [MAGIC, version] if version.parse().is_ok_and(|read| (1..=VERSION).contains(&read)) => {
+            Ok(())
+        }
         [MAGIC, version] => {
             Err(format!("format version {} is unknown; this is {VERSION}", excerpt(version)))
         }
@@ -50,14 +55,27 @@ fn check_header(line: &str) -> Result<(), String> {
     }
 }
 
-fn parse_pair(word: &str) -> Result<Pair, String> {
-    let limit = Weights::LIMIT;
-    let value = |text: &str| text.parse().ok().filter(|value| (-limit..=limit).contains(value));
-    word.split_once(',')
-        .and_then(|(middlegame, endgame)| Some(Pair::new(value(middlegame)?, value(endgame)?)))
-        .ok_or_else(|| {
-            format!("'{}' is not 'middlegame,endgame' in whole numbers to {limit}", excerpt(word))
-        })
+fn parse_weight(word: &str, term: Term) -> Result<Weight, String> {
+    let (limit, width) = (Weights::limit(term), Weights::width(term));
+    let refusal = || {
+        let leanings = if width > PHASES { ", with or without six leanings" } else { "" };
+        let word = excerpt(word);
+        format!("'{word}' is not 'middlegame,endgame' in whole numbers to {limit}{leanings}")
+    };
+    let (mut weight, mut count) = (Weight::default(), 0);
+    for text in word.split(',') {
+        let value = text.parse().ok().filter(|value| (-limit..=limit).contains(value));
+        *weight.get_mut(count).ok_or_else(refusal)? = value.ok_or_else(refusal)?;
+        count += 1;
+    }
+    if count == PHASES || count == width { Ok(weight) } else { Err(refusal()) }
+}
+
+/// Leanings that are all zero are left out.
+fn spelled(lanes: &[i16]) -> String {
+    let leans = lanes[PHASES..].iter().any(|&value| value != 0);
+    let shown = if leans { lanes } else { &lanes[..PHASES] };
+    shown.iter().map(i16::to_string).collect::<Vec<_>>().join(",")
 }
 
 impl Weights {
@@ -92,13 +110,14 @@ impl Weights {
             let row = unread.get_mut(key);
             let row = row.ok_or_else(|| invalid(format!("unknown name '{}'", excerpt(key))))?;
             let terms = row.take().ok_or_else(|| invalid(format!("'{key}' is given twice")))?;
-            let pairs: Vec<Pair> =
-                words.map(parse_pair).collect::<Result<_, _>>().map_err(invalid)?;
-            if pairs.len() != terms.len() {
-                let (wanted, found) = (terms.len(), pairs.len());
-                return Err(invalid(format!("'{key}' takes {wanted} pairs, not {found}")));
+            let row: Result<Vec<Weight>, _> =
+                words.map(|word| parse_weight(word, terms.start)).collect();
+            let row = row.map_err(invalid)?;
+            if row.len() != terms.len() {
+                let (wanted, found) = (terms.len(), row.len());
+                return Err(invalid(format!("'{key}' takes {wanted} weights, not {found}")));
             }
-            weights.0[terms].copy_from_slice(&pairs);
+            weights.0[terms].copy_from_slice(&row);
         }
         if !has_header {
             return Err(WeightsError::Invalid { line: 1, cause: "the file is empty".to_owned() });
@@ -108,23 +127,32 @@ impl Weights {
 
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "{MAGIC} {VERSION}")?;
-        writeln!(out, "# Each pair is middlegame,endgame in centipawns.")?;
+        writeln!(out, "# In centipawns: {}", LANE_NAMES.join(","))?;
         for (start, table) in tables() {
             writeln!(out, "\n# {}", table.family.name())?;
-            let width = rows(start, table).map(|row| row.key.len()).max().unwrap_or(0);
-            if let Some(axis) = table.axes.last() {
-                let columns: String =
-                    axis.labels.iter().map(|label| format!(" {label:>9}")).collect();
-                writeln!(out, "{:width$}{columns}", "#")?;
-            }
-            for row in rows(start, table) {
-                write!(out, "{:width$}", row.key)?;
-                for pair in &self.0[row.terms] {
-                    write!(out, " {:>9}", format!("{},{}", pair.middlegame(), pair.endgame()))?;
-                }
-                writeln!(out)?;
-            }
+            let headings = table.axes.last().map(|axis| {
+                ["#"].iter().chain(axis.labels).map(|label| label.to_string()).collect()
+            });
+            let lines = rows(start, table).map(|row| {
+                let cells = row.terms.map(|term| spelled(self.get(term)));
+                [row.key].into_iter().chain(cells).collect()
+            });
+            write_aligned(out, &headings.into_iter().chain(lines).collect::<Vec<_>>())?;
         }
         Ok(())
     }
+}
+
+/// The first column to the left, and the others to the right.
+fn write_aligned(out: &mut impl Write, lines: &[Vec<String>]) -> io::Result<()> {
+    let width = |column: usize| lines.iter().map(|line| line[column].len()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..lines[0].len()).map(width).collect();
+    for line in lines {
+        write!(out, "{:1$}", line[0], widths[0])?;
+        for (cell, width) in line.iter().zip(&widths).skip(1) {
+            write!(out, " {cell:>width$}")?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
 }

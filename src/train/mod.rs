@@ -11,3 +11,4 @@ pub mod self_play;
 mod tests;
 pub mod text_samples;
 pub mod tuner;
+mod vector;

@@ -1,54 +1,71 @@
-//! What the tuner believes before it sees a game: weights are small, and neighbours are alike.
+//! What the tuner believes before it sees a game: weights are small, neighbours are alike, and a
+//! pattern of a piece and a pawn is worth about the same all over the board.
 //!
 //! The belief counts for less the more samples there are, so rare terms stay sensible and common
 //! ones follow the data.
 
-use super::tuner::Vector;
-use crate::eval::{TERM_COUNT, tables};
+use super::vector::slot;
+use crate::eval::{PAWN_PAIRS, PHASES, Weights, pattern, tables};
 
 /// Neighbours along an ordered axis are expected to differ by this part of the table's spread.
-const NEIGHBOUR_SPREAD: f32 = 0.3;
+const NEIGHBOUR_SPREAD: f32 = 0.4;
+/// What a pattern is worth anywhere is expected to be this many times what one square adds to it.
+const PATTERN_SPREAD: f32 = 6.0;
+/// A leaning is expected to be this part of its weight's spread, and at most this many centipawns.
+const LEANING_SPREAD: (f32, f32) = (0.35, 20.0);
 
+/// All places are slots of the tuner's vector.
 pub struct Prior {
-    /// How strongly each weight is drawn to zero.
+    /// How strongly each number is drawn to zero, or to the average of its pattern.
     pull: Vec<f32>,
-    /// Pairs of terms, and how strongly they are drawn together.
+    /// Pairs of numbers, and how strongly they are drawn together.
     springs: Vec<(u32, u32, f32)>,
+    /// The middlegame numbers of each pattern.
+    patterns: Vec<Vec<usize>>,
 }
 
 impl Prior {
     /// `strength` is the loss that a weight one spread from zero costs, times two.
     pub fn new(strength: f32) -> Prior {
-        let mut prior = Prior { pull: Vec::with_capacity(TERM_COUNT), springs: Vec::new() };
+        let (mut pull, mut springs) = (Vec::new(), Vec::new());
         for (start, table) in tables() {
-            let pull = strength / f32::from(table.spread).powi(2);
-            prior.pull.resize(start + table.size(), pull);
-            let mut stride = 1;
-            for axis in table.axes.iter().rev() {
-                let length = axis.labels.len();
-                let has_next =
-                    |offset: &usize| axis.ordered && offset / stride % length + 1 < length;
-                prior.springs.extend((0..table.size()).filter(has_next).map(|offset| {
-                    let term = (start + offset) as u32;
-                    (term, term + stride as u32, pull / NEIGHBOUR_SPREAD.powi(2))
+            let spread = f32::from(table.spread);
+            let leaning = (spread * LEANING_SPREAD.0).min(LEANING_SPREAD.1);
+            let pulls: Vec<f32> = (0..Weights::width(start))
+                .map(|lane| strength / if lane < PHASES { spread } else { leaning }.powi(2))
+                .collect();
+            pull.extend(pulls.repeat(table.size()));
+            for (first, second) in table.neighbours() {
+                springs.extend(pulls.iter().enumerate().map(|(lane, pull)| {
+                    let place = |offset: usize| (slot(start + offset) + lane) as u32;
+                    (place(first), place(second), pull / NEIGHBOUR_SPREAD.powi(2))
                 }));
-                stride *= length;
             }
         }
-        prior
+        let mut pairs: Vec<usize> = PAWN_PAIRS.collect();
+        pairs.sort_by_key(|&term| pattern(term));
+        let patterns = pairs.chunk_by(|&a, &b| pattern(a) == pattern(b));
+        let patterns = patterns.map(|terms| terms.iter().map(|&term| slot(term)).collect());
+        Prior { pull, springs, patterns: patterns.collect() }
     }
 
-    pub fn add_gradient(&self, weights: &Vector, gradient: &mut Vector) {
+    pub fn add_gradient(&self, weights: &[f32], gradient: &mut [f32]) {
         for ((slope, weight), pull) in gradient.iter_mut().zip(weights).zip(&self.pull) {
-            *slope = [slope[0] + pull * weight[0], slope[1] + pull * weight[1]];
+            *slope += pull * weight;
+        }
+        for pattern in &self.patterns {
+            for phase in 0..PHASES {
+                let places = || pattern.iter().map(|place| place + phase);
+                let sum: f32 = places().map(|place| weights[place]).sum();
+                let shared = sum / (pattern.len() as f32 + PATTERN_SPREAD.powi(-2));
+                places().for_each(|place| gradient[place] -= self.pull[place] * shared);
+            }
         }
         for &(first, second, stiffness) in &self.springs {
             let (first, second) = (first as usize, second as usize);
-            for phase in 0..2 {
-                let force = stiffness * (weights[first][phase] - weights[second][phase]);
-                gradient[first][phase] += force;
-                gradient[second][phase] -= force;
-            }
+            let force = stiffness * (weights[first] - weights[second]);
+            gradient[first] += force;
+            gradient[second] -= force;
         }
     }
 }

@@ -4,7 +4,7 @@ use shakmaty::{Bitboard, Color, Role};
 
 use super::record::Record;
 use crate::board::{Game, Position};
-use crate::eval::MAX_EVAL;
+use crate::eval::{MAX_EVAL, expected_result};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
@@ -16,9 +16,25 @@ pub struct Sample {
     pub score: Option<i16>,
     /// White's share of the point.
     pub result: f32,
+    /// The best guess at the share of the point that White could expect here.
+    pub outlook: f32,
 }
 
 const CASTLING_ROOK: u8 = 7;
+/// In the outlook, each ply's score counts this much as the one before it.
+const DECAY: f32 = 0.9;
+/// The result's share of the outlook of a position that comes without its game.
+const LONE_RESULT_SHARE: f32 = 0.4;
+
+/// The outlook at each ply of a game: an average of the scores from there on, and at last of the
+/// result. It sees further than one score, and holds less luck than the result. This is TD(λ).
+fn outlooks(record: &Record, result: f32) -> Vec<f32> {
+    let mut outlooks = vec![result; record.moves.len() + 1];
+    for (ply, &(_, score)) in record.moves.iter().enumerate().rev() {
+        outlooks[ply] = DECAY * outlooks[ply + 1] + (1.0 - DECAY) * expected_result(score.into());
+    }
+    outlooks
+}
 
 impl Sample {
     pub fn new(position: &Position, score: Option<i16>, result: f32) -> Sample {
@@ -31,7 +47,15 @@ impl Sample {
             let is_white = position.side(Color::White).contains(square);
             pieces[index / 2] |= (u8::from(is_white) << 3 | role) << (index % 2 * 4);
         }
-        Sample { occupied: position.occupied(), pieces, turn: position.turn(), score, result }
+        let (occupied, turn) = (position.occupied(), position.turn());
+        let sample = Sample { occupied, pieces, turn, score, result, outlook: result };
+        Sample { outlook: sample.mixed(LONE_RESULT_SHARE), ..sample }
+    }
+
+    /// A mix of the result and what the score promises.
+    pub fn mixed(&self, result_share: f32) -> f32 {
+        let promise = self.score.map_or(self.result, |score| expected_result(score.into()));
+        result_share * self.result + (1.0 - result_share) * promise
     }
 
     /// The position, with all that the evaluation looks at.
@@ -65,10 +89,10 @@ impl Sample {
         let Ok(start) = Game::from_fen(&record.fen) else { return Vec::new() };
         let result = record.winner.map_or(0.5, |side| side.fold_wb(1.0, 0.0));
         let (mut position, mut samples) = (start.position().clone(), Vec::new());
-        for &(mv, score) in &record.moves {
+        for (&(mv, score), outlook) in record.moves.iter().zip(outlooks(record, result)) {
             let is_solved = i32::from(score).abs() > MAX_EVAL;
             if !position.in_check() && !position.is_noisy(mv) && !is_solved {
-                samples.push(Sample::new(&position, Some(score), result));
+                samples.push(Sample { outlook, ..Sample::new(&position, Some(score), result) });
             }
             position = position.play(mv);
         }

@@ -1,11 +1,13 @@
+use shakmaty::Color;
+
 use super::dataset::Dataset;
 use super::record::{self, Item, Reader, Record};
 use super::sample::Sample;
 use super::self_play::{Player, dice};
 use super::tuner::{Settings, Tuner};
-use super::{outcome_model, text_samples};
+use super::{outcome_model, text_samples, vector};
 use crate::board::Game;
-use crate::board::tests::random_positions;
+use crate::board::tests::{play, random_positions};
 use crate::engine::wdl::{self, Model};
 use crate::eval::{Evaluator, Weights, expected_result};
 
@@ -113,35 +115,68 @@ fn the_text_forms_of_other_tuners_are_read() {
     assert_eq!(complaints, ["line 3", "line 4", "line 5"]);
 }
 
+/// A sample whose result is just what the evaluator expects.
+fn labelled_by(evaluator: &mut Evaluator, game: &Game) -> Sample {
+    let for_white = evaluator.evaluate(game.position()) * game.position().turn().fold_wb(1, -1);
+    Sample::new(game.position(), None, expected_result(for_white as f32))
+}
+
+#[test]
+fn the_tuner_sees_the_score_that_the_search_sees() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let weights = Weights::from_fn(|_, _| rng.i32(-9..=9));
+    assert_eq!(vector::to_weights(&vector::from_weights(&weights)), weights);
+    let mut evaluator = Evaluator::new(weights.clone().into());
+    let samples: Vec<Sample> =
+        random_positions(1, 30).iter().map(|game| labelled_by(&mut evaluator, game)).collect();
+    let settings = Settings { epochs: 1, rate: 0.0, result_share: None, regularisation: 0.0 };
+    let tuner = Tuner::new(&weights, settings, samples.len());
+    // The search rounds to a whole centipawn.
+    let rounding = f64::from(expected_result(1.0) - 0.5).powi(2);
+    assert!(samples.chunks(1).all(|sample| tuner.loss(sample) < 1.1 * rounding));
+}
+
+#[test]
+fn the_outlook_follows_the_next_scores_more_than_a_far_result() {
+    let start = Game::default();
+    let mut game = start.clone();
+    let moves = ["Nf3", "Nf6", "Ng1", "Ng8"].repeat(20).into_iter().map(|san| {
+        let next = play(game.clone(), san);
+        let leads_there = |mv: &_| game.position().play(*mv).key() == next.position().key();
+        let mv = game.position().legal_moves().into_iter().find(leads_there).unwrap();
+        game = next;
+        (mv, -400)
+    });
+    let record = Record { fen: start.fen(), winner: Some(Color::White), moves: moves.collect() };
+    let outlooks: Vec<f32> =
+        Sample::kept_from(&record).iter().map(|sample| sample.outlook).collect();
+    assert!((outlooks[0] - 1.0 / 11.0).abs() < 0.01);
+    assert!(outlooks.is_sorted() && outlooks[79] > 0.9);
+}
+
 #[test]
 fn the_tuner_recovers_planted_weights() {
     let planted = "plumbline-weights 1\nmaterial 60,90 200,170 210,220 300,350 500,560\n\
         bare-king 250,250\nbare-king-at-edge 10,10\nbare-king-in-bishop-corner 10,10\nking-closing-in 10,10";
     let planted = Weights::read(planted.as_bytes()).unwrap();
     let mut truth = Evaluator::new(planted.clone().into());
-    let mut samples: Vec<Sample> = random_positions(2, 500)
-        .iter()
-        .step_by(9)
-        .map(|game| {
-            let for_white = truth.evaluate(game.position()) * game.position().turn().fold_wb(1, -1);
-            Sample::new(game.position(), None, expected_result(for_white as f32))
-        })
-        .collect();
-    let settings = Settings { epochs: 300, rate: 20.0, result_share: 1.0, regularisation: 40.0 };
+    let mut labelled = |seed, games| -> Vec<Sample> {
+        let positions = random_positions(seed, games).into_iter().step_by(9);
+        positions.map(|game| labelled_by(&mut truth, &game)).collect()
+    };
+    let (mut samples, unseen) = (labelled(2, 300), labelled(3, 30));
+    let settings = Settings { epochs: 120, rate: 20.0, result_share: None, regularisation: 200.0 };
     let mut tuner = Tuner::new(&Weights::zero(), settings, samples.len());
+    let ignorant = tuner.loss(&unseen);
     for _ in 0..settings.epochs {
         tuner.epoch(&mut samples, |_| {});
     }
+    assert!(tuner.loss(&unseen) < ignorant / 50.0);
+    // Many small terms overlap with material, and together they take up to a third of it.
     let found = tuner.weights();
     for term in 0..crate::eval::TERM_COUNT {
-        let (found, planted) = (found.get(term), planted.get(term));
-        for (found, planted) in
-            [(found.middlegame(), planted.middlegame()), (found.endgame(), planted.endgame())]
-        {
-            assert!(
-                (found - planted).abs() <= 12 + planted / 12,
-                "term {term}: {found} for {planted}"
-            );
+        for (found, planted) in found.get(term).iter().zip(planted.get(term)) {
+            assert!((found - planted).abs() <= 20 + planted / 3, "{term}: {found} for {planted}");
         }
     }
 }

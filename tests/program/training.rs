@@ -49,10 +49,15 @@ fn no_command_overwrites_what_it_should_not() {
 }
 
 #[test]
-fn files_of_the_first_format_versions_still_open_whole() {
+fn files_of_every_format_version_still_open_whole() {
+    opens_whole(include_str!("../formats/weights-1.txt"));
+    opens_whole(include_str!("../formats/weights-2.txt"));
+}
+
+fn opens_whole(weights: &str) {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("games"), include_bytes!("../formats/games-1.bin")).unwrap();
-    fs::write(folder.path().join("weights"), include_bytes!("../formats/weights-1.txt")).unwrap();
+    fs::write(folder.path().join("weights"), weights).unwrap();
     let tuned = shell(folder.path(), "tune games --weights weights --epochs 0 --out copy");
     assert!(tuned.stdout.contains(" 12 games") && tuned.stderr.is_empty());
     assert_eq!(
@@ -62,9 +67,6 @@ fn files_of_the_first_format_versions_still_open_whole() {
     let copy = fs::read_to_string(folder.path().join("copy")).unwrap();
     let words = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
     let copied: std::collections::HashSet<String> = copy.lines().map(words).collect();
-    let rows = include_str!("../formats/weights-1.txt")
-        .lines()
-        .skip(1)
-        .filter(|line| !line.starts_with('#'));
+    let rows = weights.lines().skip(1).filter(|line| !line.starts_with('#'));
     rows.for_each(|row| assert!(copied.contains(&words(row)), "{row}"));
 }

@@ -19,7 +19,6 @@ terms! { Endgame after super::threats::END;
     BOTH_WINGS: "pawns-on-both-wings" [] ~30, "pawns on both wings";
     /// For each pawn, when no officer is left on the board.
     PAWN_ENDING: "pawn-ending" [] ~50, "pawns in a pawn ending";
-    OPPOSITION: "opposition" [] ~40, "opposition";
 }
 
 /// The side that has only officers left and faces a bare king, if there is one.
@@ -63,11 +62,16 @@ pub fn mating_net(position: &Position, us: Color, sink: &mut impl Sink) {
 }
 
 #[inline(always)]
-pub fn winning_chances(position: &Position, us: Color, sink: &mut impl Sink) {
+pub fn both_wings(position: &Position, us: Color, sink: &mut impl Sink) {
     let pawns = position.pieces(us, Role::Pawn);
     let queenside = Bitboard::WEST & west(Bitboard::WEST);
     let both_wings = pawns.intersects(queenside) & pawns.intersects(queenside.flip_horizontal());
     sink.count(us, BOTH_WINGS.term(), i32::from(both_wings), Bitboard::EMPTY);
+}
+
+#[inline(always)]
+pub fn material_to_win(position: &Position, us: Color, sink: &mut impl Sink) {
+    let pawns = position.pieces(us, Role::Pawn);
     if pawns.is_empty() {
         let points = officer_points(position, us);
         let lead = match points - officer_points(position, !us) {
@@ -82,9 +86,5 @@ pub fn winning_chances(position: &Position, us: Color, sink: &mut impl Sink) {
     }
     if (position.officers(us) | position.officers(!us)).is_empty() {
         sink.count(us, PAWN_ENDING.term(), pawns.count() as i32, Bitboard::EMPTY);
-        let (king, enemy) = (position.king(us), position.king(!us));
-        let facing = king.distance(enemy) == 2
-            && (king.file() == enemy.file() || king.rank() == enemy.rank());
-        sink.when(facing && position.turn() != us, us, OPPOSITION.term(), king);
     }
 }

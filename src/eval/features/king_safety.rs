@@ -9,10 +9,16 @@ use crate::board::Position;
 use crate::board::geometry::{beside, edge_distance, forward, ranks, relative_rank};
 use crate::eval::attacks::Attacks;
 use crate::eval::sink::Sink;
-use crate::eval::term::{Axis, FILE_PAIRS, OFFICERS, cases, officer_index, steps, terms, up_to};
+use crate::eval::term::{
+    Axis, FILE_PAIRS, OFFICERS, TURN, cases, officer_index, steps, terms, up_to,
+};
 
 /// Whether the attacker has a queen.
 const QUEEN: Axis = cases(&["without-queen", "with-queen"]);
+const OFFICER_SETS: Axis = cases(&[
+    "none", "N", "B", "BN", "R", "RN", "RB", "RBN", "Q", "QN", "QB", "QBN", "QR", "QRN", "QRB",
+    "QRBN",
+]);
 const WHICH_FILE: Axis = cases(&["beside-king", "king-file"]);
 /// The rank of the nearest pawn on a file, as the defender counts.
 const PAWN_RANK: Axis = steps(&["none", "2nd", "3rd", "4th", "5th", "6th", "7th"]);
@@ -32,6 +38,13 @@ terms! { KingSafety after super::mobility::END;
     WEAK_SQUARES: "weak-king-squares" [QUEEN, up_to(5)] ~40, "safety from attack";
     SAFE_CHECK: "safe-check" [QUEEN, OFFICERS, up_to(2)] ~70, "exposure to {1} checks";
     UNSAFE_CHECK: "unsafe-check" [QUEEN, OFFICERS] ~20, "exposure to {1} checks";
+    /// By the roles that have a safe check, and whether the attacker has the move.
+    CHECKERS: "safe-checkers" [QUEEN, TURN, OFFICER_SETS] ~40, "safety from attack";
+    /// By the pawns near the king, and the pressure in threes.
+    COVER: "pressure-and-cover" [QUEEN, up_to(4), up_to(10)] ~30, "safety from attack";
+    /// By the king's flight squares, and the pressure in threes.
+    FLIGHT: "pressure-and-flight" [QUEEN, up_to(5), up_to(10)] ~30, "safety from attack";
+    DISCOVERY: "discovered-check" [TURN] ~50, "exposure to a discovered check";
     CONTACT_CHECK: "queen-contact-check" [] ~70, "exposure to queen checks";
     /// By the squares that a queen on the king's square would see.
     OPEN_LINES: "king-open-lines" [QUEEN, up_to(20)] ~40, "open lines to the king";
@@ -100,7 +113,7 @@ pub fn danger(position: &Position, us: Color, attacks: &Attacks, sink: &mut impl
     let blockers = position.occupied() ^ position.pieces(us, Role::Queen);
     let diagonal = attacks::bishop_attacks(king, blockers);
     let straight = attacks::rook_attacks(king, blockers);
-    let mut checkers = 0;
+    let mut checkers = 0_usize;
     for (role, lines) in [
         (Role::Knight, attacks::knight_attacks(king)),
         (Role::Bishop, diagonal),
@@ -111,8 +124,12 @@ pub fn danger(position: &Position, us: Color, attacks: &Attacks, sink: &mut impl
         let (officer, safe_count) = (officer_index(role), (checks & safe).count().min(2));
         sink.when(safe_count > 0, us, SAFE_CHECK.at([queen, officer, safe_count]), king);
         sink.when((checks & !safe).any(), us, UNSAFE_CHECK.at([queen, officer]), king);
-        checkers += usize::from(safe_count > 0);
+        checkers |= usize::from(safe_count > 0) << officer;
     }
+    let turn = usize::from(position.turn() != us);
+    sink.when(checkers > 0, us, CHECKERS.at([queen, turn, checkers]), king);
+    let screens = position.shields(king, !us) & position.side(!us) & !position.role(Role::Pawn);
+    sink.when(screens.any(), us, DISCOVERY.at([turn]), king);
     let contact = ours.by(Role::King) & theirs.by(Role::Queen) & safe & !position.side(!us);
     sink.when(contact.any(), us, CONTACT_CHECK.term(), king);
 
@@ -120,8 +137,14 @@ pub fn danger(position: &Position, us: Color, attacks: &Attacks, sink: &mut impl
     let guards = (near & position.officers(us)).count().min(3);
     let attackers = theirs.zone_attackers.min(4);
     sink.when(attackers > 0, us, ATTACKERS.at([queen, attackers, guards]), king);
-    let pressure = theirs.zone_hits + attackers + 2 * weak_count + 3 * checkers;
+    let pressure =
+        theirs.zone_hits + attackers + 2 * weak_count + 3 * checkers.count_ones() as usize;
     sink.when(pressure > 0, us, PRESSURE.at([queen, pressure.min(31)]), king);
+    let (ring, level) = (ours.by(Role::King), pressure.min(30) / 3);
+    let pawns = ((ring | forward(us, ring)) & position.pieces(us, Role::Pawn)).count();
+    sink.one(us, COVER.at([queen, pawns.min(4), level]), king);
+    let flights = (ring & !position.side(us) & !theirs.all).count();
+    sink.one(us, FLIGHT.at([queen, flights.min(5), level]), king);
 
     let open_lines = ((diagonal | straight) & !position.side(us)).count();
     sink.one(us, OPEN_LINES.at([queen, open_lines.min(20)]), king);

@@ -4,7 +4,20 @@ use shakmaty::{Bitboard, Color, Role};
 
 use crate::board::{Position, role_index};
 use crate::eval::sink::Sink;
-use crate::eval::term::{MEN, OFFICERS, officer_index, terms, up_to};
+use crate::eval::term::{Axis, MEN, OFFICERS, cases, officer_index, steps, terms, up_to};
+
+/// The officers of a side that has at most two.
+const ARMY: Axis = cases(&[
+    "none", "N", "B", "R", "Q", "NN", "BN", "BB", "RN", "RB", "RR", "QN", "QB", "QR", "QQ",
+]);
+/// A lead in material, in pawns.
+const LEAD: Axis = steps(&["1", "2", "3", "4", "more"]);
+const SURPLUS: [&str; 9] = ["-4", "-3", "-2", "-1", "0", "+1", "+2", "+3", "+4"];
+
+/// A difference between two counts, from `-most` to `most`.
+const fn surplus(most: usize) -> Axis {
+    steps(SURPLUS.split_at(4 - most).1.split_at(2 * most + 1).0)
+}
 
 terms! { Material after 0;
     PIECE: "material" [MEN] ~2000, "{0}";
@@ -14,6 +27,16 @@ terms! { Material after 0;
     TWINS: "two-of-a-kind" [OFFICERS] ~40, "two {0}s";
     /// By the number of pawns that the side has. The last pawns are worth the most.
     PAWN_COUNT: "pawn-count" [up_to(8)] ~25, "pawn";
+    /// By the side's officers, the enemy's officers and the side's pawns.
+    ENDING: "ending" [ARMY, ARMY, up_to(8)] ~25, "worth of the pawns in this ending";
+    /// By the lead, the enemy's officers in rooks' worth, and the side's pawns.
+    TRADING_DOWN: "lead" [LEAD, up_to(6), up_to(8)] ~20, "lead with this much left to trade";
+    /// By the lead and the number of the side's officers.
+    OPPOSITE_BISHOPS: "lead-with-opposite-bishops" [LEAD, up_to(5)] ~20, "lead with opposite bishops";
+    /// By the surplus in queens, rooks, minor pieces and pawns of the side with the heavier pieces.
+    IMBALANCE: "imbalance"
+        [up_to(2).unordered(), surplus(2).unordered(), surplus(3).unordered(), surplus(4)]
+        ~25, "unlike material";
 }
 
 /// A side's officers on the scale of 3, 3, 5 and 9.
@@ -47,4 +70,55 @@ pub fn balance(position: &Position, us: Color, sink: &mut impl Sink) {
             sink.count(us, TWINS.at([officer_index(role)]), twins, pieces);
         }
     }
+}
+
+/// A side's officers as an index into [`ARMY`].
+#[inline(always)]
+pub fn army(position: &Position, side: Color) -> Option<usize> {
+    let mut roles = position.officers(side).into_iter().filter_map(|at| position.role_at(at));
+    match [roles.next(), roles.next(), roles.next()].map(|role| role.map(officer_index)) {
+        [None, ..] => Some(0),
+        [Some(only), None, _] => Some(1 + only),
+        [Some(a), Some(b), None] => Some(5 + a.max(b) * (a.max(b) + 1) / 2 + a.min(b)),
+        _ => None,
+    }
+}
+
+/// What the material is worth against the enemy's.
+#[inline(always)]
+pub fn against_enemy(position: &Position, us: Color, sink: &mut impl Sink) {
+    let mut report = |term| sink.count(us, term, 1, Bitboard::EMPTY);
+    let count = |side: Color, role: Role| position.pieces(side, role).count() as i32;
+    let surplus = |role: Role| count(us, role) - count(!us, role);
+    let pawns = count(us, Role::Pawn).min(8) as usize;
+    if let (Some(ours), Some(theirs)) = (army(position, us), army(position, !us)) {
+        report(ENDING.at([ours, theirs, pawns]));
+    }
+
+    let theirs = officer_points(position, !us);
+    let lead = officer_points(position, us) - theirs + surplus(Role::Pawn);
+    if lead > 0 {
+        let lead = lead.min(5) as usize - 1;
+        report(TRADING_DOWN.at([lead, (theirs as usize).div_ceil(5).min(6), pawns]));
+        if has_opposite_bishops(position) {
+            report(OPPOSITE_BISHOPS.at([lead, position.officers(us).count().min(5)]));
+        }
+    }
+
+    let (queens, rooks) = (surplus(Role::Queen), surplus(Role::Rook));
+    let minors = surplus(Role::Knight) + surplus(Role::Bishop);
+    if (queens, rooks, minors) > (0, 0, 0) {
+        let index = |surplus: i32, most: i32| (surplus.clamp(-most, most) + most) as usize;
+        let pawns = index(surplus(Role::Pawn), 4);
+        report(IMBALANCE.at([queens.min(2) as usize, index(rooks, 2), index(minors, 3), pawns]));
+    }
+}
+
+/// Each side has one bishop, and they can never meet.
+#[inline(always)]
+pub fn has_opposite_bishops(position: &Position) -> bool {
+    let bishops = position.role(Role::Bishop);
+    bishops.count() == 2
+        && (bishops & position.side(Color::White)).count() == 1
+        && (bishops & Bitboard::LIGHT_SQUARES).count() == 1
 }

@@ -1,6 +1,6 @@
 //! The features, a file for each theme, and the order in which they are worked out.
 //!
-//! They fall in three stages by what they depend on, so that the search can cache the first two.
+//! They fall in stages by what they depend on, so that the search can remember all but the last.
 //! Each function takes a side and is inlined once for White and once for Black.
 
 mod center;
@@ -9,15 +9,17 @@ mod king_safety;
 mod material;
 mod mobility;
 mod passers;
+mod pawn_endings;
 mod pawns;
 mod placement;
+pub mod squares;
 mod threats;
 
 use shakmaty::Color::{Black, White};
 use shakmaty::{Bitboard, Color, Role};
 
 pub use endgame::{MATING_NET, hunter};
-pub use material::officer_points;
+pub use material::{has_opposite_bishops, officer_points};
 
 use super::attacks::Attacks;
 use super::sink::Sink;
@@ -25,7 +27,7 @@ use super::term::{Definition, Term};
 use crate::board::Position;
 
 /// In the order in which the files' `terms!` follow each other.
-const DEFINITIONS: [&[Definition]; 9] = [
+const DEFINITIONS: [&[Definition]; 11] = [
     material::DEFINITIONS,
     pawns::DEFINITIONS,
     passers::DEFINITIONS,
@@ -34,10 +36,12 @@ const DEFINITIONS: [&[Definition]; 9] = [
     center::DEFINITIONS,
     threats::DEFINITIONS,
     endgame::DEFINITIONS,
+    pawn_endings::DEFINITIONS,
     placement::DEFINITIONS,
+    squares::DEFINITIONS,
 ];
 
-pub const TERM_COUNT: usize = placement::END;
+pub const TERM_COUNT: usize = squares::END;
 
 /// Every table, with its first term.
 pub fn tables() -> impl Iterator<Item = (Term, &'static Definition)> {
@@ -53,6 +57,9 @@ pub fn all(position: &Position, sink: &mut impl Sink) {
     if let Some(hunter) = hunter(position) {
         return bare_king(position, hunter, sink);
     }
+    material_alone(position, sink);
+    squares::pairs(position, White, sink);
+    squares::pairs(position, Black, sink);
     let passers = pawns_alone(position, sink);
     pawns_and_kings(position, passers, sink);
     with_pieces(position, passers, sink);
@@ -65,11 +72,24 @@ pub fn bare_king(position: &Position, hunter: Color, sink: &mut impl Sink) {
     endgame::mating_net(position, hunter, sink);
 }
 
+/// The features that depend on the material alone.
+#[inline(always)]
+pub fn material_alone(position: &Position, sink: &mut impl Sink) {
+    for us in [White, Black] {
+        material::count(position, us, sink);
+        material::balance(position, us, sink);
+        material::against_enemy(position, us, sink);
+        endgame::material_to_win(position, us, sink);
+    }
+}
+
 /// The features that depend on the pawns alone. Returns the passed pawns of both sides.
 #[inline(always)]
 pub fn pawns_alone(position: &Position, sink: &mut impl Sink) -> Bitboard {
     pawns::structure(position, White, sink);
     pawns::structure(position, Black, sink);
+    endgame::both_wings(position, White, sink);
+    endgame::both_wings(position, Black, sink);
     passers::find(position, White, sink) | passers::find(position, Black, sink)
 }
 
@@ -82,7 +102,7 @@ pub fn pawns_and_kings(position: &Position, passers: Bitboard, sink: &mut impl S
 
 #[inline(always)]
 fn side_pawns_and_king(position: &Position, us: Color, passers: Bitboard, sink: &mut impl Sink) {
-    placement::pawns_and_king(position, us, sink);
+    squares::pawns_and_king(position, us, sink);
     king_safety::shelter(position, us, sink);
     passers::king_distances(position, us, passers, sink);
 }
@@ -95,6 +115,7 @@ pub fn with_pieces(position: &Position, passers: Bitboard, sink: &mut impl Sink)
     officers(position, Black, &mut attacks, sink);
     with_attacks(position, White, passers, &attacks, sink);
     with_attacks(position, Black, passers, &attacks, sink);
+    pawn_endings::all(position, passers, sink);
 }
 
 #[inline(always)]
@@ -133,13 +154,10 @@ fn with_attacks(
     attacks: &Attacks,
     sink: &mut impl Sink,
 ) {
-    material::count(position, us, sink);
-    material::balance(position, us, sink);
     placement::posts(position, us, attacks, sink);
     mobility::restraint(position, us, attacks, sink);
     passers::prospects(position, us, passers, attacks, sink);
     king_safety::danger(position, us, attacks, sink);
     center::control(position, us, attacks, sink);
     threats::against_enemy(position, us, attacks, sink);
-    endgame::winning_chances(position, us, sink);
 }

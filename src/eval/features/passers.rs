@@ -2,13 +2,17 @@
 
 use shakmaty::{Bitboard, Color, Role, Square, attacks};
 
-use crate::board::Position;
 use crate::board::geometry::{
     ahead, beside, edge_distance, forward, pawn_attacks, relative_rank, step,
 };
+use crate::board::{Position, role_index};
 use crate::eval::attacks::Attacks;
 use crate::eval::sink::Sink;
-use crate::eval::term::{FILE_PAIRS, RANKS, cases, terms, up_to};
+use crate::eval::term::{Axis, FILE_PAIRS, RANKS, ROLES, cases, terms, up_to};
+
+/// The enemy's officers.
+const DEFENDERS: Axis = cases(&["none", "knight", "bishop", "rook", "queen", "two", "more"]);
+const FREEDOM: Axis = cases(&["blockaded", "held-back", "able-to-advance", "with-a-free-path"]);
 
 terms! { PawnStructure after super::pawns::END;
     PASSED: "passed-pawn" [RANKS] ~150, "passed pawn";
@@ -18,7 +22,13 @@ terms! { PawnStructure after super::pawns::END;
     /// By the king's distance from the square in front of the pawn.
     OWN_KING: "passer-own-king" [RANKS, up_to(7)] ~50, "passed pawn";
     ENEMY_KING: "passer-enemy-king" [RANKS, up_to(7)] ~70, "passed pawn";
-    PATH: "passer-path" [cases(&["blockaded", "held-back", "able-to-advance", "with-a-free-path"]), RANKS] ~70, "passed pawn";
+    PATH: "passer-path" [FREEDOM, RANKS] ~70, "passed pawn";
+    ON_THE_MOVE: "passer-to-move" [FREEDOM, RANKS] ~30, "passed pawn";
+    AGAINST: "passer-against" [DEFENDERS, RANKS] ~30, "passed pawn";
+    KING_IN_FRONT: "passer-king-in-front" [DEFENDERS, RANKS] ~40, "passed pawn";
+    BLOCKADER: "passer-blockader" [ROLES, RANKS] ~20, "passed pawn";
+    CONTEST: "passer-contest" [cases(&["alone", "defended", "attacked", "both"]), RANKS] ~20, "passed pawn";
+    COVERED: "passer-covered" [cases(&["whole-path", "last-square", "where-attacked"]), RANKS] ~20, "supported advance of a passed pawn";
     ESCORTED: "passer-escorted" [RANKS] ~40, "supported advance of a passed pawn";
     ROOK_BEHIND: "rook-behind-passer" [cases(&["own", "enemy"]), RANKS] ~30, "{0} rook behind the passed pawn";
     UNSTOPPABLE: "unstoppable-passer" [] ~300, "passed pawn that the king cannot catch";
@@ -66,28 +76,59 @@ pub fn prospects(
     attacks: &Attacks,
     sink: &mut impl Sink,
 ) {
-    let (ours, theirs) = (attacks.of(us), attacks.of(!us));
     for pawn in passers & position.side(us) {
-        let (rank, square) = (relative_rank(us, pawn), Bitboard::from(pawn));
-        let (stop, path) = (forward(us, square), ahead(us, square));
-        let is_open = stop.is_disjoint(position.occupied());
-        let is_safe = is_open & stop.is_disjoint(theirs.all);
-        let is_free = is_safe & path.is_disjoint(theirs.all | position.side(!us));
-        let freedom = usize::from(is_open) + usize::from(is_safe) + usize::from(is_free);
-        sink.one(us, PATH.at([freedom, rank]), pawn);
-        sink.when(stop.intersects(ours.all), us, ESCORTED.at([rank]), pawn);
+        road(position, us, pawn, attacks, sink);
+        defence(position, us, pawn, sink);
+    }
+}
 
-        let behind = ahead(!us, square) & position.occupied();
-        let rook =
-            us.fold_wb(behind.isolate_last(), behind.isolate_first()) & position.role(Role::Rook);
-        let owner = usize::from(rook.intersects(position.side(!us)));
-        sink.when(rook.any(), us, ROOK_BEHIND.at([owner, rank]), pawn);
+/// Who controls the pawn's square and those ahead of it.
+#[inline(always)]
+fn road(position: &Position, us: Color, pawn: Square, attacks: &Attacks, sink: &mut impl Sink) {
+    let (ours, theirs) = (attacks.of(us).all, attacks.of(!us).all);
+    let (rank, square) = (relative_rank(us, pawn), Bitboard::from(pawn));
+    let (stop, path) = (forward(us, square), ahead(us, square));
+    let is_open = stop.is_disjoint(position.occupied());
+    let is_safe = is_open & stop.is_disjoint(theirs);
+    let is_free = is_safe & path.is_disjoint(theirs | position.side(!us));
+    let freedom = usize::from(is_open) + usize::from(is_safe) + usize::from(is_free);
+    sink.one(us, PATH.at([freedom, rank]), pawn);
+    sink.when(position.turn() == us, us, ON_THE_MOVE.at([freedom, rank]), pawn);
+    let contest = usize::from(ours.contains(pawn)) + 2 * usize::from(theirs.contains(pawn));
+    sink.one(us, CONTEST.at([contest, rank]), pawn);
 
-        if position.officers(!us).is_empty() {
-            let queening = Square::from_coords(pawn.file(), (!us).backrank());
-            let moves_needed = (7 - rank as u32).min(5) + u32::from(position.turn() != us);
-            let escapes = position.king(!us).distance(queening) > moves_needed;
-            sink.when(escapes, us, UNSTOPPABLE.term(), pawn);
-        }
+    let bare = path & !ours;
+    let obstacles = bare & theirs | path & position.side(!us);
+    sink.when(stop.intersects(ours), us, ESCORTED.at([rank]), pawn);
+    sink.when(bare.is_empty(), us, COVERED.at([0, rank]), pawn);
+    sink.when(bare.is_disjoint(Bitboard::BACKRANKS), us, COVERED.at([1, rank]), pawn);
+    sink.when(obstacles.is_empty(), us, COVERED.at([2, rank]), pawn);
+
+    let behind = ahead(!us, square) & position.occupied();
+    let rook =
+        us.fold_wb(behind.isolate_last(), behind.isolate_first()) & position.role(Role::Rook);
+    let owner = usize::from(rook.intersects(position.side(!us)));
+    sink.when(rook.any(), us, ROOK_BEHIND.at([owner, rank]), pawn);
+}
+
+/// What the enemy has to stop the pawn with.
+#[inline(always)]
+fn defence(position: &Position, us: Color, pawn: Square, sink: &mut impl Sink) {
+    let (rank, square) = (relative_rank(us, pawn), Bitboard::from(pawn));
+    let (stop, path) = (forward(us, square), ahead(us, square));
+    let (king, officers) = (position.king(!us), position.officers(!us));
+    let role_on = |squares: Bitboard| {
+        squares.first().and_then(|square| position.role_at(square)).map_or(0, role_index)
+    };
+    let defenders =
+        if officers.more_than_one() { 3 + officers.count().min(3) } else { role_on(officers) };
+    sink.one(us, AGAINST.at([defenders, rank]), pawn);
+    sink.when((path | beside(path)).contains(king), us, KING_IN_FRONT.at([defenders, rank]), pawn);
+    sink.when(stop.intersects(position.side(!us)), us, BLOCKADER.at([role_on(stop), rank]), pawn);
+
+    if officers.is_empty() {
+        let queening = Square::from_coords(pawn.file(), (!us).backrank());
+        let moves_needed = (7 - rank as u32).min(5) + u32::from(position.turn() != us);
+        sink.when(king.distance(queening) > moves_needed, us, UNSTOPPABLE.term(), pawn);
     }
 }

@@ -1,22 +1,14 @@
-//! Piece placement: the square of each piece, alone and in relation to the kings and the pawns.
+//! Piece placement: the posts, files and diagonals that the pawns make good or bad.
 
 use shakmaty::{Bitboard, Color, File, Role, Square, attacks};
 
+use crate::board::Position;
 use crate::board::geometry::{ahead, beside, files_of, forward, ranks, shade_of};
-use crate::board::{Position, role_index};
 use crate::eval::attacks::Attacks;
 use crate::eval::sink::Sink;
-use crate::eval::term::{
-    Axis, FILES, MEN, MINORS, RANKS, ROLES, cases, officer_index, steps, terms, up_to,
-};
+use crate::eval::term::{MINORS, cases, officer_index, terms, up_to};
 
-/// How many ranks a piece stands behind or ahead of a king, as the piece's owner sees it.
-const RANK_GAP: Axis = steps(&[
-    "back7", "back6", "back5", "back4", "back3", "back2", "back1", "level", "ahead1", "ahead2",
-    "ahead3", "ahead4", "ahead5", "ahead6", "ahead7",
-]);
-
-terms! { Placement after super::endgame::END;
+terms! { Placement after super::pawn_endings::END;
     OUTPOST: "outpost" [MINORS, cases(&["unsupported", "supported"])] ~35, "outpost";
     OUTPOST_IN_REACH: "outpost-in-reach" [MINORS] ~20, "outpost within a {0}'s reach";
     BEHIND_PAWN: "minor-behind-pawn" [MINORS] ~15, "{0} sheltered by a pawn";
@@ -30,57 +22,6 @@ terms! { Placement after super::endgame::END;
     ROOK_FILE: "rook-file" [cases(&["an open", "a half-open", "a blocked"])] ~40, "rook on {0} file";
     DOUBLED_ROOKS: "doubled-rooks" [] ~20, "doubled rooks";
     SHUT_IN_ROOK: "rook-shut-in" [] ~40, "rook shut in by its king";
-    /// The board is mirrored so that the side's own king stands on the e- to h-files.
-    SQUARE: "square" [ROLES, RANKS, FILES] ~25, "{0} placement";
-    /// By the gap in ranks and in files.
-    FROM_OWN_KING: "from-own-king" [MEN, RANK_GAP, up_to(7)] ~10, "{0} placement";
-    FROM_ENEMY_KING: "from-enemy-king" [MEN, RANK_GAP, up_to(7)] ~12, "{0} placement";
-}
-
-/// By a king's square and a piece's: the piece's place in a table of rank and file gaps.
-static GAPS: [[u8; 64]; 64] = {
-    let (mut gaps, mut pair) = ([[0; 64]; 64], 0_usize);
-    while pair < 64 * 64 {
-        let (king, piece) = (pair / 64, pair % 64);
-        gaps[king][piece] = ((7 + piece / 8 - king / 8) * 8 + (piece % 8).abs_diff(king % 8)) as u8;
-        pair += 1;
-    }
-    gaps
-};
-
-/// A square's place in a table of ranks and files, with `side` at the bottom.
-#[inline(always)]
-fn seen_by(side: Color, square: Square) -> usize {
-    side.fold_wb(square, square.flip_vertical()).to_usize()
-}
-
-#[inline(always)]
-fn square_alone(position: &Position, us: Color, role: Role, square: Square, sink: &mut impl Sink) {
-    let mirror = if position.king(us).file() < File::E { 7 } else { 0 };
-    sink.one(us, SQUARE.at([role_index(role), 0, 0]) + (seen_by(us, square) ^ mirror), square);
-}
-
-#[inline(always)]
-fn square_and_kings(
-    position: &Position,
-    us: Color,
-    role: Role,
-    square: Square,
-    sink: &mut impl Sink,
-) {
-    square_alone(position, us, role, square, sink);
-    let gap =
-        |side: Color| usize::from(GAPS[seen_by(us, position.king(side))][seen_by(us, square)]);
-    sink.one(us, FROM_OWN_KING.at([role_index(role), 0, 0]) + gap(us), square);
-    sink.one(us, FROM_ENEMY_KING.at([role_index(role), 0, 0]) + gap(!us), square);
-}
-
-#[inline(always)]
-pub fn pawns_and_king(position: &Position, us: Color, sink: &mut impl Sink) {
-    square_alone(position, us, Role::King, position.king(us), sink);
-    for pawn in position.pieces(us, Role::Pawn) {
-        square_and_kings(position, us, Role::Pawn, pawn, sink);
-    }
 }
 
 #[inline(always)]
@@ -92,7 +33,6 @@ pub fn officer(
     reach: Bitboard,
     sink: &mut impl Sink,
 ) {
-    square_and_kings(position, us, role, square, sink);
     let (ours, theirs) = (position.pieces(us, Role::Pawn), position.pieces(!us, Role::Pawn));
     let blocked = ours & forward(!us, position.occupied());
     match role {

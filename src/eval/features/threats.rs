@@ -6,10 +6,8 @@ use crate::board::geometry::{forward, pawn_attacks, piece_attacks, ranks};
 use crate::board::{Position, role_index};
 use crate::eval::attacks::Attacks;
 use crate::eval::sink::Sink;
-use crate::eval::term::{Axis, MEN, OFFICERS, ROLES, cases, officer_index, terms};
+use crate::eval::term::{Axis, MEN, OFFICERS, ROLES, TURN, cases, officer_index, terms};
 
-/// Whether the side that makes the threat has the move.
-const TURN: Axis = cases(&["waiting", "to-move"]);
 const GUARD: Axis = cases(&["loose", "defended"]);
 
 terms! { Threats after super::center::END;

@@ -1,0 +1,129 @@
+//! The square of each piece: alone, in relation to each king, and in relation to each pawn.
+//!
+//! These are the large tables. Each term depends on two men only, so the search can add them up
+//! in advance (`pair_sums.rs`).
+
+use std::ops::Range;
+
+use shakmaty::{Color, File, Role, Square};
+
+use crate::board::geometry::relative_rank;
+use crate::board::{Position, role_index};
+use crate::eval::sink::Sink;
+use crate::eval::term::{
+    Axis, FILES, MEN, OFFICERS, RANKS, ROLES, Term, cases, officer_index, steps, terms, up_to,
+};
+
+/// How many ranks a piece stands behind or ahead of a king, as the piece's owner sees it.
+const RANK_GAP: Axis = steps(&[
+    "back7", "back6", "back5", "back4", "back3", "back2", "back1", "level", "ahead1", "ahead2",
+    "ahead3", "ahead4", "ahead5", "ahead6", "ahead7",
+]);
+/// Every role but the pawn.
+const PIECES: Axis = cases(ROLES.labels.split_at(1).1);
+const OWNER: Axis = cases(&["own", "enemy"]);
+/// How far a king has come from its back rank.
+const KING_RANK: Axis = steps(&["1st", "2nd", "3rd-4th", "beyond"]);
+const QUEENSIDE: Axis = steps(FILES.labels.split_at(4).0);
+const PAWN_RANKS: Axis = steps(RANKS.labels.split_at(1).1.split_at(6).0);
+
+terms! { Placement after super::placement::END;
+    /// The board is mirrored so that the side's own king stands on the e- to h-files.
+    SQUARE: "square" [ROLES, RANKS, FILES] ~25, "{0} placement";
+    /// By the gap in ranks and in files.
+    FROM_OWN_KING: "from-own-king" [MEN, RANK_GAP, up_to(7)] ~10, "{0} placement";
+    FROM_ENEMY_KING: "from-enemy-king" [MEN, RANK_GAP, up_to(7)] ~12, "{0} placement";
+    /// By a king's region and the piece's square, mirrored so that the king is on the queenside.
+    WITH_KING: "with-king" [OFFICERS, OWNER, KING_RANK, QUEENSIDE, RANKS, FILES] ~8, "{0} placement";
+    /// By the piece's square and a pawn's, mirrored so that the piece is on the queenside.
+    WITH_PAWN: "with-pawn"
+        [PIECES, OWNER, RANKS.unordered(), QUEENSIDE.unordered(), PAWN_RANKS.unordered(), FILES.unordered()]
+        ~1, "{0} among {1} pawns";
+}
+
+/// From this term on, weights have no leanings: the tables are too large to learn or add them.
+pub const FIRST_PLAIN: Term = SQUARE.terms().start;
+/// The terms of a piece's square with a pawn's.
+pub const PAWN_PAIRS: Range<Term> = WITH_PAWN.terms();
+
+/// A square's rank and file with `side` at the bottom, perhaps with the wings swapped.
+#[inline(always)]
+fn seen_by(side: Color, mirrored: bool, square: Square) -> (usize, usize) {
+    (relative_rank(side, square), square.file().to_usize() ^ if mirrored { 7 } else { 0 })
+}
+
+/// A man of ours and one of the kings.
+#[inline(always)]
+pub fn with_king(
+    (us, role, square): (Color, Role, Square),
+    (owner, king): (Color, Square),
+    sink: &mut impl Sink,
+) {
+    let is_kingside = king.file() >= File::E;
+    let (rank, file) = seen_by(us, is_kingside, square);
+    let (king_rank, king_file) = seen_by(us, is_kingside, king);
+    if owner == us {
+        sink.one(us, SQUARE.at([role_index(role), rank, file ^ 7]), square);
+    }
+    if role == Role::King {
+        return;
+    }
+    let gaps = if owner == us { FROM_OWN_KING } else { FROM_ENEMY_KING };
+    let gap = [role_index(role), 7 + rank - king_rank, file.abs_diff(king_file)];
+    sink.one(us, gaps.at(gap), square);
+    if role != Role::Pawn {
+        let region = [0, 1, 2, 2, 3, 3, 3, 3][relative_rank(owner, king)];
+        let whose = usize::from(owner != us);
+        let place = [officer_index(role), whose, region, king_file, rank, file];
+        sink.one(us, WITH_KING.at(place), square);
+    }
+}
+
+/// An officer or the king of ours, and one of the pawns.
+#[inline(always)]
+pub fn with_pawn(
+    (us, role, square): (Color, Role, Square),
+    (owner, pawn): (Color, Square),
+    sink: &mut impl Sink,
+) {
+    let is_kingside = square.file() >= File::E;
+    let (rank, file) = seen_by(us, is_kingside, square);
+    let (pawn_rank, pawn_file) = seen_by(us, is_kingside, pawn);
+    let whose = usize::from(owner != us);
+    let place = [officer_index(role), whose, rank, file, pawn_rank - 1, pawn_file];
+    sink.one(us, WITH_PAWN.at(place), square);
+}
+
+/// A number that a term of [`PAWN_PAIRS`] shares with those in which the same two men stand in
+/// the same relation elsewhere on the board.
+pub fn pattern(term: Term) -> usize {
+    let [role, owner, rank, file, pawn_rank, pawn_file] = WITH_PAWN.coordinates(term);
+    ((role * 2 + owner) * 16 + 7 + rank - pawn_rank) * 16 + 7 + file - pawn_file
+}
+
+/// The pairs of a king with our pawns and with itself.
+#[inline(always)]
+pub fn pawns_and_king(position: &Position, us: Color, sink: &mut impl Sink) {
+    let king = |side: Color| (side, position.king(side));
+    with_king((us, Role::King, position.king(us)), king(us), sink);
+    for pawn in position.pieces(us, Role::Pawn) {
+        with_king((us, Role::Pawn, pawn), king(us), sink);
+        with_king((us, Role::Pawn, pawn), king(!us), sink);
+    }
+}
+
+/// All other pairs: our officers with the kings and the pawns, and our king with the pawns.
+#[inline(always)]
+pub fn pairs(position: &Position, us: Color, sink: &mut impl Sink) {
+    for square in position.side(us) & !position.role(Role::Pawn) {
+        let man = (us, position.role_at(square).unwrap_or(Role::King), square);
+        for owner in [us, !us] {
+            if square != position.king(us) {
+                with_king(man, (owner, position.king(owner)), sink);
+            }
+            for pawn in position.pieces(owner, Role::Pawn) {
+                with_pawn(man, (owner, pawn), sink);
+            }
+        }
+    }
+}
