@@ -16,7 +16,9 @@ BUILD := cargo build --release --locked --features "$(FEATURES)"
 # Replaces the binary by renaming, so that a running engine is not disturbed.
 install = cp $(1)/release/plumbline$(SUFFIX) $(BINARY).new && mv -f $(BINARY).new $(BINARY)
 
-.PHONY: all pgo dist test perft speed match train soak clean
+SCRIPTS := perft speed match train soak suites depths calibrate
+
+.PHONY: all pgo dist test nodes clean $(SCRIPTS)
 
 all:
 	RUSTFLAGS="$(NATIVE)" $(BUILD) --target-dir target/native
@@ -42,7 +44,10 @@ dist:
 test:
 	cargo test --locked
 
-perft speed match train soak: all
+nodes:
+	cargo test --locked --lib nodes_by_depth -- --ignored --nocapture
+
+$(SCRIPTS): all
 	$(PYTHON) scripts/$@.py --engine $(RUN) $(ARGS)
 
 clean:

@@ -29,6 +29,8 @@ class Player:
     name: str
     command: list[str]
     options: dict[str, str] = field(default_factory=dict)
+    # A limit of its own in a match, in place of the match's.
+    limit: str | None = None
 
 
 def find_program(name: str) -> str | None:
@@ -79,10 +81,14 @@ class Session:
                 return lines
         sys.exit(f"the engine exited before it said {last_word}")
 
-    def search(self, fen: str, limits: str) -> dict[str, int]:
-        """Searches from a clean slate, and returns the last depth, nodes and time."""
+    def think(self, fen: str, limits: str) -> list[str]:
+        """Searches from a clean slate, and returns the lines up to `bestmove`."""
         self.ask("ucinewgame\nisready", "readyok")
-        lines = self.ask(f"position fen {fen}\ngo {limits}", "bestmove")
+        return self.ask(f"position fen {fen}\ngo {limits}", "bestmove")
+
+    def search(self, fen: str, limits: str) -> dict[str, int]:
+        """The last depth, nodes and time of a search."""
+        lines = self.think(fen, limits)
         words = next(line for line in reversed(lines) if " nodes " in line).split()
         return {name: int(words[words.index(name) + 1]) for name in ("depth", "nodes", "time")}
 

@@ -91,11 +91,12 @@ def make_openings(match: Match, path: Path) -> Path:
     return path
 
 
-def engine_arguments(engine: Player) -> list[str]:
+def engine_arguments(engine: Player, limit: str) -> list[str]:
     program, *arguments = engine.command
     options = {"Hash": "16", **engine.options}
     return [
         *("-engine", f"name={engine.name}", f"cmd={program}"),
+        *(engine.limit or limit).split(),
         *(f"arg={argument}" for argument in arguments),
         *(f"option.{name}={value}" for name, value in options.items()),
     ]
@@ -108,8 +109,12 @@ def command_line(match: Match, runner: str, pgn: Path) -> list[str]:
     if second.name == match.first.name:
         second = replace(second, name=f"{second.name}-2")
     return [
-        *(runner, *engine_arguments(match.first), *engine_arguments(second)),
-        *("-each", "proto=uci", *match.limit.split()),
+        *(
+            runner,
+            *engine_arguments(match.first, match.limit),
+            *engine_arguments(second, match.limit),
+        ),
+        *("-each", "proto=uci"),
         *("-openings", f"file={openings.resolve()}", "format=epd", "order=random"),
         *("-srand", str(match.seed), "-rounds", str((match.games + 1) // 2), "-games", "2"),
         *("-repeat", "-recover", "-concurrency", str(match.concurrency)),
@@ -166,8 +171,11 @@ def play(match: Match, watch: Callable[[int], None] | None = None) -> Result:
     result.faults += warnings + (
         [f"the runner's exit status is {process.returncode}"] if process.returncode else []
     )
+    limit = match.second.limit or match.limit
+    if match.first.limit not in (None, limit):
+        limit = f"{match.first.limit} against {limit}"
     print(
-        f"{match.name}: {match.first.name} against {match.second.name}, {match.limit}: {result}",
+        f"{match.name}: {match.first.name} against {match.second.name}, {limit}: {result}",
         flush=True,
     )
     for fault, count in Counter(result.faults).most_common(5):

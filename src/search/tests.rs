@@ -87,6 +87,27 @@ fn alpha_beta_finds_the_minimax_value_of_chess_in_fewer_nodes() {
     }
 }
 
+/// `make nodes` prints this table. Minimax visits every line, so perft counts its nodes.
+#[test]
+#[ignore = "a measurement that takes a while"]
+fn each_search_needs_fewer_nodes_by_depth() {
+    let (start, evaluator) = (Game::default(), RefCell::new(Evaluator::new(Weights::built_in())));
+    let mut every_line = 1;
+    println!("| Depth | Minimax | Alpha-beta | Plumbline |");
+    for depth in 1..=6 {
+        every_line += start.position().perft(depth as u32, &|| false);
+        let (mut pruned, task) = (0, task(&start, depth as Depth));
+        alpha_beta(
+            &Chess { has_quiescence: false, ..chess(&start, depth, &evaluator) },
+            &mut pruned,
+        );
+        best(&task);
+        let selective = task.signals.nodes();
+        println!("| {depth} | {every_line} | {pruned} | {selective} |");
+        assert!(depth < 3 || (selective < pruned && pruned < every_line));
+    }
+}
+
 #[test]
 fn without_its_selective_techniques_the_search_gives_the_textbook_value() {
     let evaluator = RefCell::new(Evaluator::new(Weights::built_in()));
