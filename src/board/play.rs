@@ -122,8 +122,9 @@ impl Position {
         } else {
             Bitboard::EMPTY
         };
-        self.pinned = self.shields(king, !us) & self.side(us)
-            | self.shields(self.king(!us), us) & self.side(!us);
+        let (ours, theirs) = (self.shields(king, !us), self.shields(self.king(!us), us));
+        self.pinned = ours & self.side(us) | theirs & self.side(!us);
+        self.screens = ours & self.side(!us) | theirs & self.side(us);
     }
 
     #[inline(always)]
@@ -144,7 +145,7 @@ impl Position {
 
     /// The pieces of either side that stand alone between `target` and a slider of `attacker`.
     #[inline(always)]
-    pub fn shields(&self, target: Square, attacker: Color) -> Bitboard {
+    fn shields(&self, target: Square, attacker: Color) -> Bitboard {
         let aligned = attacks::bishop_attacks(target, Bitboard::EMPTY) & self.diagonal_sliders()
             | attacks::rook_attacks(target, Bitboard::EMPTY) & self.straight_sliders();
         let mut shields = Bitboard::EMPTY;

@@ -34,6 +34,8 @@ pub struct Position {
     pub(super) checkers: Bitboard,
     /// The pieces of both sides that are pinned to their own king.
     pub(super) pinned: Bitboard,
+    /// The pieces of both sides that would uncover a check by leaving their line.
+    pub(super) screens: Bitboard,
     pub(super) threats: Threats,
     pub(super) kings: [Square; 2],
     pub(super) turn: Color,
@@ -59,6 +61,7 @@ impl Position {
             piece_keys: [0; 2],
             checkers: Bitboard::EMPTY,
             pinned: Bitboard::EMPTY,
+            screens: Bitboard::EMPTY,
             threats: Threats::default(),
             kings: [Square::A1; 2],
             turn,
@@ -150,11 +153,12 @@ impl Position {
     }
 
     /// A number that only positions with the same material share, bishops counting by their colour.
+    /// It is never zero.
     #[inline(always)]
     pub fn material_key(&self) -> u64 {
         let light_bishops = self.role(Role::Bishop) & Bitboard::LIGHT_SQUARES;
         let kinds = self.by_role[..5].iter().copied().chain([light_bishops]);
-        kinds.fold(0, |key, kind| {
+        kinds.fold(1, |key, kind| {
             key << 10 | ((kind & self.by_side[0]).count() << 5 | kind.count()) as u64
         })
     }
@@ -183,6 +187,11 @@ impl Position {
     /// The pieces of both sides that are pinned to their own king.
     pub fn pinned(&self) -> Bitboard {
         self.pinned
+    }
+
+    /// The pieces of both sides that would uncover a check by leaving their line.
+    pub fn screens(&self) -> Bitboard {
+        self.screens
     }
 
     pub fn threats(&self) -> &Threats {

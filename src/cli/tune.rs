@@ -115,7 +115,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     }
     bar.finish_and_clear();
 
+    let weights = tuner.weights();
+    let rounded = Tuner::new(&weights, settings, training.len());
+    say(format_args!("in whole centipawns: {}", held_out_loss(&rounded)));
     let mut file = AtomicFile::create(&args.out).in_file(&args.out)?;
-    tuner.weights().write(&mut file).and_then(|()| file.commit()).in_file(&args.out)?;
+    weights.write(&mut file).and_then(|()| file.commit()).in_file(&args.out)?;
     interrupt.outcome()
 }

@@ -17,6 +17,7 @@ pub const LANES: usize = 8;
 pub const PHASES: usize = 2;
 /// The lane of the lead in material: the only one whose factor differs between the sides.
 pub const LEAD: usize = 2;
+const BLOCKED: usize = 5;
 /// What weights files call the lanes.
 pub const LANE_NAMES: [&str; LANES] =
     ["middlegame", "endgame", "ahead", "uneven", "many-pawns", "blocked", "halfway", "late"];
@@ -26,7 +27,7 @@ const FULL: i32 = 24;
 const FULL_SCALE: i32 = 16;
 
 /// The factor of each lane for White, and the share of the score that drawish material leaves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Zeroable)]
 pub struct Blend {
     factors: [i32; LANES],
     scale: i32,
@@ -35,25 +36,39 @@ pub struct Blend {
 impl Blend {
     #[inline(always)]
     pub fn of(position: &Position) -> Blend {
+        Blend::of_material(position).with_squares(position)
+    }
+
+    /// The part that the material decides, which the search remembers.
+    #[inline(always)]
+    pub(super) fn of_material(position: &Position) -> Blend {
         let count = |role: Role| position.role(role).count() as i32;
         let minors = count(Role::Knight) + count(Role::Bishop);
         let phase = (minors + 2 * count(Role::Rook) + 4 * count(Role::Queen)).min(FULL);
         let pawns = |side: Color| position.pieces(side, Role::Pawn);
         let points = |side: Color| officer_points(position, side) + pawns(side).count() as i32;
         let lead = points(Color::White) - points(Color::Black);
-        let rams =
-            (forward(Color::White, pawns(Color::White)) & pawns(Color::Black)).count() as i32;
 
         let ahead = lead.clamp(-3, 3) * FULL / 3;
         // The usual number of pawns falls with the phase, from 14 to 6.
         let many_pawns = (3 * (count(Role::Pawn) - 6) - phase) * 3 / 2;
-        let blocked = (rams - 1) * FULL / 3;
         let halfway = phase * (FULL - phase) / 6 - FULL / 2;
         let late = (FULL - 4 * phase).max(0);
-        Blend {
-            factors: [phase, FULL - phase, ahead, ahead.abs(), many_pawns, blocked, halfway, late],
-            scale: if phase > FULL / 2 { FULL_SCALE } else { winnability(position) },
+        let factors = [phase, FULL - phase, ahead, ahead.abs(), many_pawns, 0, halfway, late];
+        Blend { factors, scale: FULL_SCALE }
+    }
+
+    /// Adds what depends on where the men stand.
+    #[inline(always)]
+    pub(super) fn with_squares(mut self, position: &Position) -> Blend {
+        let pawns = |side: Color| position.pieces(side, Role::Pawn);
+        let rams = forward(Color::White, pawns(Color::White)) & pawns(Color::Black);
+        self.factors[BLOCKED] = (rams.count() as i32 - 1) * FULL / 3;
+        let [phase, ..] = self.factors;
+        if phase <= FULL / 2 {
+            self.scale = winnability(position);
         }
+        self
     }
 
     /// The blended value in whole centipawns, rounded towards zero.

@@ -21,6 +21,21 @@ struct Cached {
     passers: u64,
 }
 
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+struct Material {
+    key: u64,
+    sum: Total,
+    blend: Blend,
+}
+
+impl Material {
+    #[inline(never)]
+    fn of(weights: &Weights, position: &Position) -> Material {
+        let sum = Sum::of(weights, |sum| features::material_alone(position, sum));
+        Material { key: position.material_key(), sum, blend: Blend::of_material(position) }
+    }
+}
+
 const CACHE_SIZE: usize = 1 << 13;
 const MATERIAL_SLOTS: usize = 1 << 10;
 
@@ -30,8 +45,7 @@ pub struct Evaluator {
     /// A zeroed entry is also the right one for a board without pawns, whose key is zero.
     pawns: Box<[Cached; CACHE_SIZE]>,
     pawns_and_kings: Box<[Cached; CACHE_SIZE]>,
-    /// Keys and sums. Bare kings have the key zero, and their terms cancel.
-    material: Box<[(u64, Total); MATERIAL_SLOTS]>,
+    material: Box<[Material; MATERIAL_SLOTS]>,
     pairs: PairSums,
 }
 
@@ -61,31 +75,34 @@ impl Evaluator {
 
     /// The score in centipawns for the side to move.
     pub fn evaluate(&mut self, position: &Position) -> i32 {
+        let material = self.material(position);
         let sum = match features::hunter(position) {
             Some(hunter) => {
                 Sum::of(&self.weights, |sum| features::bare_king(position, hunter, sum))
             }
             None => {
                 let pawns = self.pawns_and_kings(position);
-                let known = pawns.sum + self.material(position) + self.pairs.of(position);
+                let known = self.material[material].sum + pawns.sum + self.pairs.of(position);
                 let mut sum = Sum::new(&self.weights);
                 features::with_pieces(position, Bitboard(pawns.passers), &mut sum);
                 known + sum.for_white()
             }
         };
-        let for_white = Blend::of(position).apply(sum).clamp(-MAX_EVAL, MAX_EVAL);
+        let blend = self.material[material].blend.with_squares(position);
+        let for_white = blend.apply(sum).clamp(-MAX_EVAL, MAX_EVAL);
         position.turn().fold_wb(for_white, -for_white)
     }
 
+    /// The slot that holds what is known of a position's material.
     #[inline(always)]
-    fn material(&mut self, position: &Position) -> Total {
+    fn material(&mut self, position: &Position) -> usize {
         let key = position.material_key();
-        let slot = key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - MATERIAL_SLOTS.ilog2());
-        let (known, sum) = &mut self.material[slot as usize];
-        if *known != key {
-            (*known, *sum) = (key, material_sum(&self.weights, position));
+        let slot =
+            (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - MATERIAL_SLOTS.ilog2())) as usize;
+        if self.material[slot].key != key {
+            self.material[slot] = Material::of(&self.weights, position);
         }
-        *sum
+        slot
     }
 
     #[inline(always)]
@@ -110,9 +127,4 @@ impl Evaluator {
         self.pawns_and_kings[key as usize % CACHE_SIZE] =
             Cached { key, sum: pawns.sum + sum.for_white(), passers: pawns.passers };
     }
-}
-
-#[inline(never)]
-fn material_sum(weights: &Weights, position: &Position) -> Total {
-    Sum::of(weights, |sum| features::material_alone(position, sum))
 }

@@ -83,6 +83,8 @@ pub const OFFICERS: Axis = cases(MEN.labels.split_at(1).1);
 pub const MINORS: Axis = cases(OFFICERS.labels.split_at(2).0);
 /// Ranks as the owner of the piece counts them.
 pub const RANKS: Axis = steps(&["1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th"]);
+pub const PAWN_RANKS: Axis = steps(RANKS.labels.split_at(1).1.split_at(6).0);
+pub const OWNER: Axis = cases(&["own", "enemy"]);
 pub const FILES: Axis = steps(&["a", "b", "c", "d", "e", "f", "g", "h"]);
 /// Files from the edge inwards.
 pub const FILE_PAIRS: Axis = steps(&["rook-file", "knight-file", "bishop-file", "center-file"]);

@@ -100,6 +100,8 @@ impl Search<'_> {
         let when = |holds: bool, amount: i32| i32::from(holds) * amount;
         let has_noisy_hash_move =
             node.hash_move.is_some() && node.position.is_noisy(node.hash_move);
+        // The count is cleared two plies up, so it is stale at the root.
+        let has_easy_cutoffs = !K::ROOT && self.frame(node.ply + 1).cutoffs > 2;
         let record = match candidate.is_noisy {
             true => {
                 params::reduction_noisy()
@@ -113,7 +115,7 @@ impl Search<'_> {
                 + when(node.expects_cutoff, params::reduction_cut_node())
                 + when(!node.improving, params::reduction_worsening())
                 + when(has_noisy_hash_move, params::reduction_noisy_hash_move())
-                + when(self.frame(node.ply + 1).cutoffs > 2, params::reduction_easy_cutoffs())
+                + when(has_easy_cutoffs, params::reduction_easy_cutoffs())
                 - when(node.was_pv, params::reduction_was_pv())
                 - when(child.in_check(), params::reduction_check())
                 - node.correction * params::reduction_correction(),

@@ -51,7 +51,7 @@ parameters! {
     aspiration_growth = 55 in 20..=150;
 
     /// The evaluation fades to nothing over this many plies without progress.
-    fade_plies = 230 in 150..=500;
+    fade_plies = 200 in 150..=500;
 
     reverse_futility_depth = 9 in 4..=14;
     reverse_futility_margin = 68 in 30..=150;
@@ -84,6 +84,8 @@ parameters! {
     noisy_exchange_margin = 92 in 40..=180;
     noisy_exchange_history_divisor = 64 in 16..=256;
     quiescence_futility = 135 in 40..=300;
+    /// The most that the evaluation makes of a piece, in percent of its exchange value.
+    quiescence_victim = 165 in 100..=250;
     quiescence_exchange = 30 in 0..=150;
     quiescence_moves = 3 in 2..=8;
 

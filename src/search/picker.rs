@@ -109,7 +109,7 @@ impl Picker {
             }
         }
         self.replayed += 1;
-        self.postponed.get(self.replayed - 1).copied()
+        self.postponed.get(self.replayed - 1).copied().filter(|_| self.threshold.is_none())
     }
 
     /// Whether it is time for `stage`. If so, `next` follows it.
@@ -128,10 +128,10 @@ impl Picker {
         mv.is_some() && mv != self.hash_move && !position.is_noisy(mv) && position.is_playable(mv)
     }
 
-    /// A capture with a good record may lose a little and still go early.
+    /// An even trade always goes early, and a capture with a good record may lose a little.
     #[inline(always)]
     fn is_good(&self, position: &Position, history: &History, mv: Move) -> bool {
-        let by_record = || -history.noisy(position, mv) / params::order_exchange_divisor() - 1;
+        let by_record = || -history.noisy(position, mv).max(0) / params::order_exchange_divisor();
         position.exchange_reaches(mv, self.threshold.unwrap_or_else(by_record))
     }
 
@@ -180,4 +180,38 @@ fn list_quiet(queue: &mut Queue, position: &Position, history: &History, context
             },
         );
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::tests::{game, random_positions};
+    use crate::search::history::Landing;
+
+    fn picked(mut picker: Picker, position: &Position, history: &History) -> Vec<Move> {
+        std::iter::from_fn(|| picker.next(position, history, [Landing::NONE; 3])).collect()
+    }
+
+    #[test]
+    fn every_legal_move_comes_once_whatever_the_hints() {
+        let (history, mut rng) = (bytemuck::zeroed_box::<History>(), fastrand::Rng::with_seed(1));
+        for game in random_positions(1, 20) {
+            let mut legal = game.position().legal_moves().to_vec();
+            let mut hint =
+                || rng.choice(&legal).copied().filter(|_| rng.bool()).unwrap_or_default();
+            let mut moves = picked(Picker::new(hint(), hint()), game.position(), &history);
+            moves.sort_by_key(|mv| mv.bits());
+            legal.sort_by_key(|mv| mv.bits());
+            assert_eq!(moves, legal, "{}", game.fen());
+        }
+    }
+
+    #[test]
+    fn an_even_trade_comes_before_the_quiet_moves_despite_a_bad_record() {
+        let game = game("6k1/4b3/5N2/4P3/8/8/8/K7 b - -");
+        let (position, mut history) = (game.position(), bytemuck::zeroed_box::<History>());
+        let trade = Move::new(shakmaty::Square::E7, shakmaty::Square::F6);
+        history.reward_noisy(position, trade, -4000);
+        assert_eq!(picked(Picker::new(Move::NONE, Move::NONE), position, &history)[0], trade);
+    }
 }

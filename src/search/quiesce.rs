@@ -2,10 +2,13 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
+use shakmaty::Role;
+
 use super::node::{Kind, Node, Step};
 use super::picker::Picker;
 use super::searcher::Search;
 use super::{Bound, Score, params};
+use crate::board::geometry::ranks;
 use crate::board::{Move, Position, exchange_value};
 
 impl Search<'_> {
@@ -62,8 +65,11 @@ impl Search<'_> {
 
         while let Some(mv) = picker.next(position, self.history, context) {
             if self.is_selective() && !best.is_loss() {
-                if tried >= params::quiescence_moves() || !position.is_noisy(mv) {
+                if tried >= params::quiescence_moves() {
                     break;
+                }
+                if mv.promotion().is_some_and(|role| role != Role::Queen) {
+                    continue;
                 }
                 if let Some(ceiling) = futile_capture(node, mv) {
                     best = best.max(ceiling);
@@ -88,6 +94,10 @@ impl Search<'_> {
                     break;
                 }
             }
+            // Once a check is known not to be mate, only captures are worth a further look.
+            if position.in_check() && self.is_selective() && !best.is_loss() {
+                picker.only_winning(position, 0);
+            }
         }
         Continue((best, best_move))
     }
@@ -97,12 +107,13 @@ impl Search<'_> {
 #[inline(always)]
 fn futile_capture(node: &Node, mv: Move) -> Option<Score> {
     let position = node.position;
-    if position.in_check() || mv.promotion().is_some() {
+    // A pawn that is about to queen is worth far more than its kind.
+    let runners = position.role(Role::Pawn) & ranks(position.turn(), 1, 2);
+    if position.in_check() || mv.promotion().is_some() || runners.contains(mv.to()) {
         return None;
     }
     let floor = node.eval + params::quiescence_futility();
-    // The evaluation values a piece at more than its exchange value.
-    let ceiling = floor + exchange_value(position.victim(mv)) * 3 / 2;
+    let ceiling = floor + exchange_value(position.victim(mv)) * params::quiescence_victim() / 100;
     let reach = if ceiling <= node.alpha {
         ceiling
     } else if floor <= node.alpha && !position.exchange_reaches(mv, 1) {

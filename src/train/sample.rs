@@ -5,6 +5,7 @@ use shakmaty::{Bitboard, Color, Role};
 use super::record::Record;
 use crate::board::{Game, Position};
 use crate::eval::{MAX_EVAL, expected_result};
+use crate::search::params;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
@@ -12,6 +13,7 @@ pub struct Sample {
     /// Four bits for each occupied square: the colour above the role. Role 7 is a rook that may castle.
     pieces: [u8; 16],
     turn: Color,
+    halfmoves: u8,
     /// The search's score for White, if the data has one.
     pub score: Option<i16>,
     /// White's share of the point.
@@ -48,8 +50,14 @@ impl Sample {
             pieces[index / 2] |= (u8::from(is_white) << 3 | role) << (index % 2 * 4);
         }
         let (occupied, turn) = (position.occupied(), position.turn());
-        let sample = Sample { occupied, pieces, turn, score, result, outlook: result };
+        let halfmoves = position.halfmoves().min(100) as u8;
+        let sample = Sample { occupied, pieces, turn, halfmoves, score, result, outlook: result };
         Sample { outlook: sample.mixed(LONE_RESULT_SHARE), ..sample }
+    }
+
+    /// The part of the evaluation that the search leaves, this long after the last progress.
+    pub fn unfaded(&self) -> f64 {
+        1.0 - f64::from(self.halfmoves) / f64::from(params::fade_plies())
     }
 
     /// A mix of the result and what the score promises.

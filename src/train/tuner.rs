@@ -9,11 +9,14 @@ use shakmaty::Color;
 use super::prior::Prior;
 use super::sample::Sample;
 use super::vector::{self, Factors, LENGTH};
-use crate::eval::{Blend, Coefficients, MATING_NET, PHASES, STEEPNESS, Weights, expected_result};
+use crate::eval::{Blend, Coefficients, PHASES, STEEPNESS, Weights, expected_result, floors};
 
 const BATCH: usize = 16_384;
 /// A batch is cut into this many parts, whatever the cores, so that all machines sum alike.
 const PARTS: usize = 8;
+/// Weights are stored in whole centipawns. Those that matter most are rounded and fixed early, so
+/// that the rest can make up for it: after this part of the steps, this share of the numbers.
+const ROUNDING: [(f32, f32); 4] = [(0.55, 0.002), (0.65, 0.01), (0.75, 0.04), (0.85, 0.15)];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
@@ -32,6 +35,7 @@ pub struct Tuner {
     weights: Vec<f32>,
     momentum: Vec<f32>,
     variance: Vec<f32>,
+    is_fixed: Vec<bool>,
     steps: i32,
     total_steps: usize,
     rng: fastrand::Rng,
@@ -45,6 +49,7 @@ impl Tuner {
             weights: vector::from_weights(start),
             momentum: vec![0.0; LENGTH],
             variance: vec![0.0; LENGTH],
+            is_fixed: vec![false; LENGTH],
             steps: 0,
             total_steps: settings.epochs * samples.div_ceil(BATCH),
             rng: fastrand::Rng::with_seed(1),
@@ -100,9 +105,9 @@ impl Tuner {
         let mut loss = 0.0;
         for sample in samples {
             let position = sample.position();
-            let blend = Blend::of(&position);
+            let (blend, unfaded) = (Blend::of(&position), sample.unfaded());
             let factors = [Color::Black, Color::White]
-                .map(|side| blend.factors(side).map(|factor| factor as f32));
+                .map(|side| blend.factors(side).map(|factor| (factor * unfaded) as f32));
             coefficients.fill(&position);
             let predicted = expected_result(vector::dot(&self.weights, &coefficients, &factors));
             let error = predicted - self.target(sample);
@@ -122,6 +127,16 @@ impl Tuner {
         })
     }
 
+    /// The variance of a number's slope shows how often, and how much, it counts.
+    fn fix_weightiest(&mut self, share: f32) {
+        let mut slots: Vec<usize> = (0..LENGTH).collect();
+        slots.sort_by(|&a, &b| self.variance[b].total_cmp(&self.variance[a]));
+        for &slot in &slots[..(share * LENGTH as f32) as usize] {
+            self.weights[slot] = self.weights[slot].round();
+            self.is_fixed[slot] = true;
+        }
+    }
+
     fn step(&mut self, gradient: &[f32]) {
         const MOMENTUM_DECAY: f32 = 0.9;
         const VARIANCE_DECAY: f32 = 0.999;
@@ -132,12 +147,19 @@ impl Tuner {
         let rate = self.settings.rate * left * left * unbias;
         let state = self.momentum.iter_mut().zip(&mut self.variance);
         let terms = self.weights.iter_mut().zip(gradient);
-        for ((weight, &slope), (momentum, variance)) in terms.zip(state) {
+        for (((weight, &slope), (momentum, variance)), &is_fixed) in
+            terms.zip(state).zip(&self.is_fixed)
+        {
             *momentum += (1.0 - MOMENTUM_DECAY) * (slope - *momentum);
             *variance += (1.0 - VARIANCE_DECAY) * (slope * slope - *variance);
-            *weight -= rate * *momentum / (variance.sqrt() + 1e-12);
+            *weight -= if is_fixed { 0.0 } else { rate * *momentum / (variance.sqrt() + 1e-12) };
         }
-        for (term, least) in MATING_NET {
+        for (when, share) in ROUNDING {
+            if self.steps == (when * self.total_steps as f32) as i32 {
+                self.fix_weightiest(share);
+            }
+        }
+        for (term, least) in floors() {
             let lanes = &mut self.weights[vector::slot(term)..vector::slot(term + 1)];
             lanes[..PHASES].iter_mut().for_each(|weight| *weight = weight.max(least as f32));
             lanes[PHASES..].fill(0.0);

@@ -32,9 +32,9 @@ pub fn hunter(position: &Position) -> Option<Color> {
         .find(|&side| position.officers(side).any() && position.officers(!side).is_empty())
 }
 
-/// The terms of the mating net, each with the least that the tuner may make it. Results say little
-/// about the way to a certain win, and one weight of the wrong sign spoils every later game.
-pub const MATING_NET: [(Term, i32); 4] =
+/// Results say little about the way to a certain win, and one weight of the wrong sign in the
+/// mating net spoils every later game.
+pub const FLOORS: [(Term, i32); 4] =
     [(HUNT.term(), 250), (EDGE.term(), 10), (CORNER.term(), 10), (KINGS_CLOSE.term(), 10)];
 
 /// Each feature grows as the net closes.

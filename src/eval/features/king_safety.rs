@@ -128,7 +128,7 @@ pub fn danger(position: &Position, us: Color, attacks: &Attacks, sink: &mut impl
     }
     let turn = usize::from(position.turn() != us);
     sink.when(checkers > 0, us, CHECKERS.at([queen, turn, checkers]), king);
-    let screens = position.shields(king, !us) & position.side(!us) & !position.role(Role::Pawn);
+    let screens = position.screens() & position.side(!us) & !position.role(Role::Pawn);
     sink.when(screens.any(), us, DISCOVERY.at([turn]), king);
     let contact = ours.by(Role::King) & theirs.by(Role::Queen) & safe & !position.side(!us);
     sink.when(contact.any(), us, CONTACT_CHECK.term(), king);

@@ -18,7 +18,7 @@ mod threats;
 use shakmaty::Color::{Black, White};
 use shakmaty::{Bitboard, Color, Role};
 
-pub use endgame::{MATING_NET, hunter};
+pub use endgame::hunter;
 pub use material::{has_opposite_bishops, officer_points};
 
 use super::attacks::Attacks;
@@ -49,6 +49,11 @@ pub fn tables() -> impl Iterator<Item = (Term, &'static Definition)> {
         .into_iter()
         .flatten()
         .scan(0, |next, table| Some((std::mem::replace(next, *next + table.size()), table)))
+}
+
+/// The terms that have no leanings, each with the least that the tuner may make it.
+pub fn floors() -> impl Iterator<Item = (Term, i32)> {
+    endgame::FLOORS.into_iter().chain(passers::FLOORS)
 }
 
 /// Every feature of a position.

@@ -8,7 +8,7 @@ use crate::board::geometry::{
 use crate::board::{Position, role_index};
 use crate::eval::attacks::Attacks;
 use crate::eval::sink::Sink;
-use crate::eval::term::{Axis, FILE_PAIRS, RANKS, ROLES, cases, terms, up_to};
+use crate::eval::term::{Axis, FILE_PAIRS, RANKS, ROLES, Term, cases, terms, up_to};
 
 /// The enemy's officers.
 const DEFENDERS: Axis = cases(&["none", "knight", "bishop", "rook", "queen", "two", "more"]);
@@ -33,6 +33,9 @@ terms! { PawnStructure after super::pawns::END;
     ROOK_BEHIND: "rook-behind-passer" [cases(&["own", "enemy"]), RANKS] ~30, "{0} rook behind the passed pawn";
     UNSTOPPABLE: "unstoppable-passer" [] ~300, "passed pawn that the king cannot catch";
 }
+
+/// A side with such a pawn has mostly won anyway, so games leave its sign to chance.
+pub const FLOORS: [(Term, i32); 1] = [(UNSTOPPABLE.term(), 50)];
 
 /// Reports and returns the passed pawns of a side.
 #[inline(always)]

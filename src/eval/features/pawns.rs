@@ -1,13 +1,13 @@
 //! Pawn structure: strong and weak pawns.
 
-use shakmaty::{Bitboard, Color, Role};
+use shakmaty::{Bitboard, Color, Role, Square};
 
 use crate::board::Position;
 use crate::board::geometry::{
     ahead, beside, edge_distance, files_of, forward, pawn_attacks, relative_rank,
 };
 use crate::eval::sink::Sink;
-use crate::eval::term::{Axis, FILE_PAIRS, RANKS, cases, terms};
+use crate::eval::term::{Axis, FILE_PAIRS, OWNER, PAWN_RANKS, RANKS, cases, terms, up_to};
 
 /// Whether an enemy pawn stands ahead on the file.
 const FILE_STATE: Axis = cases(&["half-open", "closed"]);
@@ -21,6 +21,8 @@ terms! { PawnStructure after super::material::END;
     BLOCKED: "blocked-pawn" [RANKS] ~20, "blocked pawn";
     LEVER: "pawn-lever" [RANKS] ~20, "pawn lever";
     UNOPPOSED: "unopposed-pawn" [RANKS] ~15, "unopposed pawn";
+    /// For each pawn within two files: by its owner, this pawn's rank, the other's, and the files between.
+    FORMATION: "pawn-formation" [OWNER, PAWN_RANKS, PAWN_RANKS, up_to(2)] ~4, "pawn formation";
 }
 
 #[inline(always)]
@@ -46,5 +48,17 @@ pub fn structure(position: &Position, us: Color, sink: &mut impl Sink) {
         sink.when(is(forward(!us, theirs)), us, BLOCKED.at([rank]), pawn);
         sink.when(is(their_attacks), us, LEVER.at([rank]), pawn);
         sink.when(!is(opposed), us, UNOPPOSED.at([rank]), pawn);
+        formation(position, us, pawn, sink);
+    }
+}
+
+#[inline(always)]
+fn formation(position: &Position, us: Color, pawn: Square, sink: &mut impl Sink) {
+    let next = beside(Bitboard::from_file(pawn.file()));
+    for other in (position.role(Role::Pawn) & (next | beside(next))).without(pawn) {
+        let owner = usize::from(position.side(!us).contains(other));
+        let [rank, other_rank] = [pawn, other].map(|square| relative_rank(us, square) - 1);
+        let gap = pawn.file().distance(other.file()) as usize;
+        sink.one(us, FORMATION.at([owner, rank, other_rank, gap]), pawn);
     }
 }

@@ -11,7 +11,8 @@ use crate::board::geometry::relative_rank;
 use crate::board::{Position, role_index};
 use crate::eval::sink::Sink;
 use crate::eval::term::{
-    Axis, FILES, MEN, OFFICERS, RANKS, ROLES, Term, cases, officer_index, steps, terms, up_to,
+    Axis, FILES, MEN, OFFICERS, OWNER, PAWN_RANKS, RANKS, ROLES, Term, cases, officer_index, steps,
+    terms, up_to,
 };
 
 /// How many ranks a piece stands behind or ahead of a king, as the piece's owner sees it.
@@ -21,11 +22,9 @@ const RANK_GAP: Axis = steps(&[
 ]);
 /// Every role but the pawn.
 const PIECES: Axis = cases(ROLES.labels.split_at(1).1);
-const OWNER: Axis = cases(&["own", "enemy"]);
 /// How far a king has come from its back rank.
 const KING_RANK: Axis = steps(&["1st", "2nd", "3rd-4th", "beyond"]);
 const QUEENSIDE: Axis = steps(FILES.labels.split_at(4).0);
-const PAWN_RANKS: Axis = steps(RANKS.labels.split_at(1).1.split_at(6).0);
 
 terms! { Placement after super::placement::END;
     /// The board is mirrored so that the side's own king stands on the e- to h-files.
