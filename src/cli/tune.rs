@@ -14,7 +14,7 @@ use crate::train::tuner::{Settings, Tuner};
 /// Complaints past this many in one file are only counted.
 const MAX_COMPLAINTS: usize = 50;
 /// Chosen by the loss on held-out games.
-const USUAL_REGULARISATION: f32 = 0.045;
+const USUAL_REGULARISATION: f32 = 0.055;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -15,8 +15,8 @@ pub struct Model {
     pub width: [f64; 2],
 }
 
-/// As printed by `plumbline fit-wdl` for the self-play games of seeds 6 to 8.
-pub const FITTED: Model = Model { even_odds: [223.0, 84.0], width: [68.0, 138.0] };
+/// As printed by `plumbline fit-wdl` for the self-play games of seed 15.
+pub const FITTED: Model = Model { even_odds: [224.0, 72.0], width: [66.0, 162.0] };
 
 /// The material of the starting position, on the scale of 1, 3, 3, 5 and 9.
 pub const FULL_MATERIAL: usize = 78;

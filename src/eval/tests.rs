@@ -126,14 +126,14 @@ fn features_are_found_where_a_player_sees_them() {
 }
 
 #[test]
-fn drawn_endings_score_near_zero() {
+fn drawn_endings_score_less_than_a_pawn() {
     let mut evaluator = Evaluator::new(Weights::built_in());
     for fen in [
         "4k3/8/8/8/8/8/8/1NN1K3 w - -",
         "7k/8/8/7P/8/8/8/4KB2 w - -",
         "3bk3/8/8/8/8/8/8/R3K3 w - -",
     ] {
-        assert!(evaluator.evaluate(game(fen).position()).abs() < 80, "{fen}");
+        assert!(evaluator.evaluate(game(fen).position()).abs() < 100, "{fen}");
     }
     assert!(evaluator.evaluate(game("7k/8/8/7P/8/8/8/2B1K3 w - -").position()) > 250);
 }

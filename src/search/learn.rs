@@ -4,6 +4,7 @@ use super::node::{Node, Tally};
 use super::searcher::Search;
 use super::{Bound, Depth, params};
 use crate::board::Move;
+use crate::eval::hunter;
 
 fn bonus(depth: Depth) -> i32 {
     (params::bonus_per_depth() * depth - params::bonus_offset()).min(params::bonus_most())
@@ -72,7 +73,9 @@ impl Search<'_> {
     pub(super) fn learn_correction(&mut self, node: &Node, tally: &Tally, bound: Bound) {
         let position = node.position;
         let won_material = tally.best.is_some() && position.is_noisy(tally.best);
-        if !position.in_check() && !won_material && bound.settles(tally.score, node.eval) {
+        // Corrections would drown the small steps by which a mating net closes.
+        let is_open = !position.in_check() && hunter(position).is_none();
+        if is_open && !won_material && bound.settles(tally.score, node.eval) {
             let error = tally.score - node.eval;
             self.corrections.learn(position, self.context(node.ply), node.depth, error);
         }

@@ -10,7 +10,7 @@ use crate::eval::{PAWN_PAIRS, PHASES, Weights, pattern, tables};
 /// Neighbours along an ordered axis are expected to differ by this part of the table's spread.
 const NEIGHBOUR_SPREAD: f32 = 0.4;
 /// What a pattern is worth anywhere is expected to be this many times what one square adds to it.
-const PATTERN_SPREAD: f32 = 6.0;
+const PATTERN_SPREAD: f32 = 4.0;
 /// A leaning is expected to be this part of its weight's spread, and at most this many centipawns.
 const LEANING_SPREAD: (f32, f32) = (0.35, 20.0);
 

@@ -24,7 +24,7 @@ pub struct Sample {
 
 const CASTLING_ROOK: u8 = 7;
 /// In the outlook, each ply's score counts this much as the one before it.
-const DECAY: f32 = 0.9;
+const DECAY: f32 = 0.92;
 /// The result's share of the outlook of a position that comes without its game.
 const LONE_RESULT_SHARE: f32 = 0.4;
 

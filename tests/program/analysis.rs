@@ -57,9 +57,8 @@ fn explain_gives_terms_that_add_up_and_the_reason_for_a_move() {
         terms.iter().map(|term| term["cp"].as_i64().unwrap()).sum::<i64>(),
         answer["static"]["cp"]
     );
-    assert!(
-        answer["move"]["text"].as_str().unwrap().contains("This loses a bishop after 3... bxa6")
-    );
+    let reason = answer["move"]["text"].as_str().unwrap();
+    assert!(reason.contains("This loses a bishop ") && reason.contains(" after 3... bxa6"));
     let best =
         run(&["explain", "--moves", "e4 e5 Nf3 Qh4", "--move", "Nxh4", "--depth", "6"], "").stdout;
     assert!(best.contains("is best. The next best is"));

@@ -37,7 +37,7 @@ terms! { Placement after super::placement::END;
     /// By the piece's square and a pawn's, mirrored so that the piece is on the queenside.
     WITH_PAWN: "with-pawn"
         [PIECES, OWNER, RANKS.unordered(), QUEENSIDE.unordered(), PAWN_RANKS.unordered(), FILES.unordered()]
-        ~1, "{0} among {1} pawns";
+        ~2, "{0} among {1} pawns";
 }
 
 /// From this term on, weights have no leanings: the tables are too large to learn or add them.
