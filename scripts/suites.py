@@ -66,6 +66,7 @@ def problems(path: Path) -> Iterator[Problem]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--engine", required=True)
+    parser.add_argument("--option", action="append", default=[], metavar="NAME=VALUE", help="ours")
     parser.add_argument("--against", default="stockfish-classical")
     parser.add_argument("--movetime", type=int, default=100, help="milliseconds for each position")
     parser.add_argument("suites", nargs="+", type=Path)
@@ -75,7 +76,7 @@ def main() -> None:
     except OSError as error:
         sys.exit(str(error))
     # Plumbline would take its overhead out of a fixed time, which Stockfish does not.
-    engines = [player(args.engine, ["Move Overhead=0"]), player(args.against)]
+    engines = [player(args.engine, ["Move Overhead=0", *args.option]), player(args.against)]
     with ExitStack() as stack:
         sessions = [stack.enter_context(Session(engine)) for engine in engines]
         for name, suite in suites.items():

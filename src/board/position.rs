@@ -248,6 +248,12 @@ impl Position {
         }
     }
 
+    /// Whether the piece that moves gives check. Promotions and discovered checks are not seen.
+    #[inline(always)]
+    pub fn checks_directly(&self, mv: Move) -> bool {
+        self.checking_squares(self.mover(mv)).contains(mv.to())
+    }
+
     /// Whether no series of legal moves can end in mate, judged by material alone.
     #[inline(always)]
     pub fn is_insufficient_material(&self) -> bool {
@@ -267,12 +273,23 @@ impl Position {
         self.halfmoves >= 100 && !self.is_checkmate()
     }
 
+    /// The king cannot step anywhere, and the enemy bears on a square beside it.
+    #[inline(always)]
+    pub fn is_cornered(&self) -> bool {
+        let ring = attacks::king_attacks(self.king(self.turn));
+        self.king_steps().is_subset(self.threats.all) && ring.intersects(self.threats.all)
+    }
+
+    #[inline(always)]
+    fn king_steps(&self) -> Bitboard {
+        attacks::king_attacks(self.king(self.turn)) & !self.side(self.turn)
+    }
+
     /// Stalemate of a side with only king and pawns, which is cheap to rule out.
     #[inline(always)]
     pub fn is_bare_stalemate(&self) -> bool {
-        let steps = attacks::king_attacks(self.king(self.turn)) & !self.side(self.turn);
         self.officers(self.turn).is_empty()
-            && steps.is_subset(self.threats.all)
+            && self.king_steps().is_subset(self.threats.all)
             && !self.in_check()
             && self.legal_moves().is_empty()
     }

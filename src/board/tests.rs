@@ -183,3 +183,15 @@ fn mate_outranks_the_fifty_move_rule() {
     assert_eq!(play(start.clone(), "Ra8").ending(), Some(Ending::Checkmate));
     assert_eq!(play(start, "Ra7").ending(), Some(Ending::FiftyMoves));
 }
+
+#[test]
+fn a_king_is_cornered_when_it_has_no_step_and_the_enemy_is_near() {
+    for (fen, is_cornered) in [
+        ("k7/2K5/8/8/8/8/7p/1R6 b - -", false),
+        ("k7/2K5/1P6/8/8/8/7p/8 b - -", true),
+        ("6rk/6pp/8/6N1/8/8/8/K7 b - -", true),
+        ("6rk/6pp/8/8/8/8/8/K5N1 b - -", false),
+    ] {
+        assert_eq!(game(fen).position().is_cornered(), is_cornered, "{fen}");
+    }
+}

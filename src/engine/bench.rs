@@ -12,11 +12,13 @@ const DEPTH: u32 = 13;
 pub fn run(mut on_position: impl FnMut(&str, u64)) -> Result<(u64, Duration), Error> {
     let mut engine = Engine::new()?;
     engine.warm_up();
+    // A limit on nodes, though out of reach, selects the search that plays games.
+    let limits = Limits { nodes: Some(u64::MAX), ..Limits::depth(DEPTH) };
     let (mut nodes, mut time) = (0, Duration::ZERO);
     for fen in POSITIONS.lines() {
         let game = Game::from_fen(fen).expect("the bench positions are legal");
         engine.reset();
-        let report = engine.search(&game, &Limits::depth(DEPTH), || false, |_| {});
+        let report = engine.search(&game, &limits, || false, |_| {});
         on_position(fen, report.nodes);
         nodes += report.nodes;
         time += report.elapsed;

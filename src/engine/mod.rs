@@ -159,6 +159,7 @@ impl Engine {
             depth: limits.deepest().min(MAX_DEPTH),
             nodes: limits.nodes.unwrap_or(u64::MAX),
             mate: limits.mate,
+            hunts_kings: self.settings.analyse_mode || limits.favours_mates(),
             signals: Arc::new(Signals::new(started)),
             ..Task::new(game.clone(), self.table.clone(), self.weights.clone())
         };

@@ -70,6 +70,10 @@ pub(super) struct Node<'a> {
     pub correction: i32,
     /// The evaluation is better than on this side's last turn.
     pub improving: bool,
+    /// In a hunt for kings: this side's king is cornered, so mate may be near.
+    pub is_hunted: bool,
+    /// In a hunt for kings: the other king was cornered on its last turn.
+    pub is_hunting: bool,
 }
 
 impl<'a> Node<'a> {
@@ -97,6 +101,8 @@ impl<'a> Node<'a> {
             estimate: -Score::INFINITE,
             correction: 0,
             improving: false,
+            is_hunted: false,
+            is_hunting: false,
         }
     }
 }
@@ -149,6 +155,9 @@ impl Search<'_> {
         self.probe_tablebases::<K>(&node)?;
         self.judge(&mut node);
         self.compare_with_earlier(&mut node);
+        if self.task.hunts_kings {
+            self.watch_the_kings(&mut node);
+        }
         if self.is_selective() {
             self.adjust_depth::<K>(&mut node);
             self.prune_whole_node::<K>(&node)?;
@@ -395,6 +404,13 @@ impl Search<'_> {
             self.store(node, 0, Score::DRAW, Bound::Unknown, Move::NONE);
             self.learn_from_swing(node);
         }
+    }
+
+    #[inline(always)]
+    fn watch_the_kings(&mut self, node: &mut Node) {
+        node.is_hunted = node.position.is_cornered();
+        node.is_hunting = self.earlier(node.ply, 1).is_hunted;
+        self.frame(node.ply).is_hunted = node.is_hunted;
     }
 
     fn score_without_moves(&self, node: &Node) -> Score {

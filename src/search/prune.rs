@@ -15,9 +15,14 @@ impl Search<'_> {
         if K::PV || node.position.in_check() || node.excluded.is_some() || node.beta.is_proven() {
             return Continue(());
         }
-        self.reverse_futility(node)?;
-        self.razor(node)?;
-        self.null_move(node)?;
+        // Neither side can trust the evaluation while a king is cornered.
+        if !node.is_hunting {
+            self.razor(node)?;
+        }
+        if !node.is_hunted {
+            self.reverse_futility(node)?;
+            self.null_move(node)?;
+        }
         self.probcut(node)
     }
 
@@ -145,7 +150,12 @@ impl Search<'_> {
             return false;
         }
         let patience = (params::late_move_base() + depth * depth) / (2 - i32::from(node.improving));
-        if number as i32 > patience {
+        let is_late = number as i32 > patience;
+        // Against a cornered king any check may mate, and any sacrifice may be sound.
+        if node.is_hunting {
+            return is_late && !candidate.is_noisy && !position.checks_directly(mv);
+        }
+        if is_late {
             picker.skip_quiet_moves();
         }
         if candidate.is_noisy {
@@ -168,7 +178,7 @@ impl Search<'_> {
             && !position.in_check()
             && node.eval + hope <= node.alpha
             && !node.alpha.is_proven()
-            && !position.checking_squares(position.mover(mv)).contains(mv.to())
+            && !position.checks_directly(mv)
         {
             picker.skip_quiet_moves();
             return true;

@@ -121,6 +121,5 @@ fn futile_capture(node: &Node, mv: Move) -> Option<Score> {
     } else {
         return None;
     };
-    let checks = position.checking_squares(position.mover(mv)).contains(mv.to());
-    (!checks && !reach.is_proven()).then_some(reach)
+    (!position.checks_directly(mv) && !reach.is_proven()).then_some(reach)
 }

@@ -89,6 +89,8 @@ impl Searcher {
 pub(super) struct Frame {
     /// The corrected evaluation, unless the node is in check.
     pub eval: Option<Score>,
+    /// In a hunt for kings: the king of the side to move is cornered.
+    pub is_hunted: bool,
     /// The move being searched.
     pub landing: Landing,
     /// Set if that move is quiet.
@@ -106,6 +108,7 @@ pub(super) struct Frame {
 impl Frame {
     const EMPTY: Frame = Frame {
         eval: None,
+        is_hunted: false,
         landing: Landing::NONE,
         quiet: None,
         reduction: 0,

@@ -35,6 +35,8 @@ pub struct Task {
     pub blur_seed: u64,
     /// Without this, nothing is pruned, reduced, extended or taken from the hash table.
     pub selective: bool,
+    /// Prunes less around a cornered king. That finds mates sooner, but costs strength in games.
+    pub hunts_kings: bool,
     pub table: Arc<Table>,
     pub weights: Arc<Weights>,
     pub tablebases: Option<Tablebases>,
@@ -56,6 +58,7 @@ impl Task {
             blur: 0,
             blur_seed: 0,
             selective: true,
+            hunts_kings: false,
             table,
             weights,
             tablebases: None,

@@ -130,7 +130,8 @@ fn without_its_selective_techniques_the_search_gives_the_textbook_value() {
 fn every_line_is_legal_stops_with_the_game_and_runs_to_its_mate() {
     let (mut searcher, mut mates) = (Searcher::default(), 0);
     for (index, start) in random_positions(3, 30).iter().step_by(19).enumerate() {
-        let task = Task { nodes: 200 + index as u64 * 40, lines: 1 + index % 3, ..task(start, 30) };
+        let (nodes, lines, hunts_kings) = (200 + index as u64 * 40, 1 + index % 3, index % 2 == 0);
+        let task = Task { nodes, lines, hunts_kings, ..task(start, 30) };
         searcher.lead(&task, &mut |progress| {
             let Progress::Lines(lines) = progress else { return };
             for line in lines {
@@ -166,6 +167,18 @@ fn mate_distances_are_exact() {
     ] {
         let line = best(&task(&game(fen), 22));
         assert_eq!((line.score.moves_to_mate(), line.bound), (Some(moves), Bound::Exact), "{fen}");
+    }
+}
+
+#[test]
+fn a_sacrifice_that_mates_a_cornered_king_is_seen_early() {
+    for fen in [
+        // Morphy's Ra6 leaves Black in zugzwang.
+        "kbK5/pp6/1P6/8/8/8/8/R7 w - -",
+        "r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 w - -",
+    ] {
+        let line = best(&Task { hunts_kings: true, ..task(&game(fen), 7) });
+        assert_eq!(line.score.moves_to_mate(), Some(2), "{fen}");
     }
 }
 

@@ -85,6 +85,16 @@ fn the_weakest_setting_still_takes_a_queen_and_mates_with_a_rook() {
 }
 
 #[test]
+fn analysis_hunts_for_mates() {
+    for (mode, go) in [(false, "depth 7"), (false, "mate 2 nodes 5000"), (true, "nodes 5000")] {
+        let mut host = Host::new();
+        host.set("UCI_AnalyseMode", mode);
+        let answer = host.search("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", go);
+        assert_eq!((answer.best(), field(answer.main_line(), "mate")), ("a1a6", "2"), "{go}");
+    }
+}
+
+#[test]
 fn the_book_is_for_games_and_not_for_analysis() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("my book.bin");
