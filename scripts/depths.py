@@ -21,6 +21,11 @@ def at_depth(engine: Player, depth: int) -> Player:
     return replace(engine, name=f"depth-{depth}", limit=f"tc=inf depth={depth}")
 
 
+def games_at(depth: int, least: int) -> int:
+    """Shallow games are cheap, so they get more: twice as many for every three plies less."""
+    return 2 * round(least / 2 * min(2 ** ((DEPTHS[-1] - depth) / 3), 8))
+
+
 def chain(steps: dict[int, tuple[float, float]], anchor: Rating) -> list[Rating]:
     """`steps` has what each depth gains on the one before it. Errors grow away from the anchor."""
     ratings: list[Rating] = []
@@ -36,7 +41,7 @@ def chain(steps: dict[int, tuple[float, float]], anchor: Rating) -> list[Rating]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--engine", required=True)
-    parser.add_argument("--games", type=int, default=200, help="for each match")
+    parser.add_argument("--games", type=int, default=100, help="at the greatest depth")
     parser.add_argument("--openings", type=Path, help="an EPD file [default: random openings]")
     parser.add_argument("--anchor", default="glaurung", help="the rated opponent")
     parser.add_argument("--anchor-rating", type=int, default=2900)
@@ -48,7 +53,8 @@ def main() -> None:
 
     def gain(depth: int, opponent: Player) -> tuple[float, float]:
         name, limit = f"depth-{depth}-{opponent.name}", f"tc={args.anchor_tc}"
-        match = Match(name, at_depth(ours, depth), opponent, args.games, limit, args.openings)
+        games = games_at(depth, args.games)
+        match = Match(name, at_depth(ours, depth), opponent, games, limit, args.openings)
         # A shallow search's scores are too poor to adjudicate by.
         return play(replace(match, adjudicate=False)).elo()
 
@@ -58,7 +64,7 @@ def main() -> None:
     for rating in ratings:
         print(f"depth {rating.depth:2}: {rating.elo:4.0f} ± {rating.error:.0f}")
     caption = (
-        f"{args.games} games a step, with 95% errors. "
+        f"{args.games} to {games_at(DEPTHS[1], args.games)} games a step, with 95% errors. "
         f"Anchor: {rated.name} at {args.anchor_tc}, taken as {args.anchor_rating}."
     )
     args.out.write_text(draw(ratings, caption), "utf-8")

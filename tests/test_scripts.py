@@ -9,7 +9,7 @@ import pytest
 sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
 
 from chart import Rating, draw
-from depths import chain
+from depths import chain, games_at
 from suites import parse, problems
 
 MATE = "6k1/5ppp/8/8/8/8/8/R3K3 w - -"
@@ -23,6 +23,10 @@ def test_ratings_and_errors_grow_away_from_the_anchor():
         Rating(3, 2000, 30),
         Rating(4, 2100, 50),
     ]
+
+
+def test_shallow_depths_get_more_games_in_whole_pairs():
+    assert [games_at(depth, 50) for depth in (13, 12, 10, 4, 2)] == [50, 62, 100, 400, 400]
 
 
 def test_a_caption_stays_text_in_the_chart():
