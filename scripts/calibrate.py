@@ -10,6 +10,9 @@ from pathlib import Path
 from engines import Player, player
 from runner import Match, play
 
+# A weakened Stockfish reports its best line, and then plays another move.
+ON_PURPOSE = r"Bestmove does not match .* from stockfish-\d+"
+
 
 def limited(name: str, elo: int) -> Player:
     engine = player(name, ["UCI_LimitStrength=true", f"UCI_Elo={elo}"])
@@ -31,7 +34,7 @@ def main() -> None:
         name = f"{first.name}-{second.name}"
         match = Match(name, first, second, args.games, f"tc={args.tc}", args.openings)
         # Weak players lose won games, so every game runs to its end.
-        play(replace(match, adjudicate=False))
+        play(replace(match, adjudicate=False, excused=ON_PURPOSE))
 
 
 if __name__ == "__main__":

@@ -37,6 +37,8 @@ class Match:
     runner: str | None = None
     concurrency: int = os.cpu_count() or 1
     adjudicate: bool = True
+    # A pattern for warnings that are no fault.
+    excused: str | None = None
     seed: int = 1
     extra: list[str] = field(default_factory=list)
 
@@ -157,7 +159,8 @@ def play(match: Match, watch: Callable[[int], None] | None = None) -> Result:
         for line in process.stdout or []:
             out.write(line)
             if re.search("warning|illegal|disconnect|stall", line, re.IGNORECASE):
-                warnings.append(line.strip())
+                if not (match.excused and re.search(match.excused, line)):
+                    warnings.append(line.strip())
             elif line.startswith("SPRT") and "accepted" in line:
                 print(line, end="")
             elif line.startswith("Finished game"):
