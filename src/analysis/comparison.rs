@@ -6,7 +6,7 @@ use serde::Serialize;
 use shakmaty::{Color, Role};
 
 use super::score::WhiteScore;
-use crate::board::{Game, Move, Position, exchange_value};
+use crate::board::{Game, Move, Position, see_value};
 use crate::eval::{Entry, Family, Ledger, Weights};
 use crate::search::{Line, Score};
 
@@ -25,14 +25,14 @@ pub struct Branch {
 
 /// No check, and nothing to win by a capture or a promotion.
 fn is_quiet(position: &Position) -> bool {
-    let wins = |&mv: &Move| position.is_noisy(mv) && position.exchange_reaches(mv, 1);
+    let wins = |&mv: &Move| position.is_noisy(mv) && position.see_at_least(mv, 1);
     !position.in_check() && !position.legal_moves().iter().any(wins)
 }
 
 /// A side's lead in material, in pawns.
 pub fn material_lead(position: &Position, side: Color) -> i32 {
     let count = |side: Color, role: Role| position.pieces(side, role).count() as i32;
-    let lead = |role: Role| (count(side, role) - count(!side, role)) * exchange_value(Some(role));
+    let lead = |role: Role| (count(side, role) - count(!side, role)) * see_value(Some(role));
     Role::ALL.into_iter().map(lead).sum::<i32>() / 100
 }
 

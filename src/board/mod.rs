@@ -3,7 +3,6 @@
 //! shakmaty's `Chess` stays the authority for FEN, SAN and validity. It has no mailbox, no staged
 //! generation and no complete incremental key, so the search runs on [`Position`] instead.
 
-mod exchange;
 mod game;
 mod generate;
 pub mod geometry;
@@ -13,12 +12,13 @@ mod moves;
 mod notation;
 mod play;
 mod position;
+mod see;
 #[cfg(test)]
 pub mod tests;
 
-pub use exchange::exchange_value;
 pub use game::{Ending, Game, Trail};
 pub use generate::MAX_MOVES;
 pub use moves::Move;
 pub use notation::read_san;
 pub use position::{Position, role_index};
+pub use see::see_value;

@@ -124,7 +124,7 @@ impl Position {
         };
         let (ours, theirs) = (self.shields(king, !us), self.shields(self.king(!us), us));
         self.pinned = ours & self.side(us) | theirs & self.side(!us);
-        self.screens = ours & self.side(!us) | theirs & self.side(us);
+        self.discovery_blockers = ours & self.side(!us) | theirs & self.side(us);
     }
 
     #[inline(always)]

@@ -35,7 +35,7 @@ pub struct Position {
     /// The pieces of both sides that are pinned to their own king.
     pub(super) pinned: Bitboard,
     /// The pieces of both sides that would uncover a check by leaving their line.
-    pub(super) screens: Bitboard,
+    pub(super) discovery_blockers: Bitboard,
     pub(super) threats: Threats,
     pub(super) kings: [Square; 2],
     pub(super) turn: Color,
@@ -61,7 +61,7 @@ impl Position {
             piece_keys: [0; 2],
             checkers: Bitboard::EMPTY,
             pinned: Bitboard::EMPTY,
-            screens: Bitboard::EMPTY,
+            discovery_blockers: Bitboard::EMPTY,
             threats: Threats::default(),
             kings: [Square::A1; 2],
             turn,
@@ -96,7 +96,7 @@ impl Position {
 
     /// The knights, bishops, rooks and queens of a side.
     #[inline(always)]
-    pub fn officers(&self, side: Color) -> Bitboard {
+    pub fn non_pawns(&self, side: Color) -> Bitboard {
         self.side(side) & !self.role(Role::Pawn) & !self.role(Role::King)
     }
 
@@ -170,7 +170,7 @@ impl Position {
         roles.fold(self.by_side[0] ^ other.by_side[0], |squares, (&a, &b)| squares | a ^ b)
     }
 
-    /// A key of one side's king and officers.
+    /// A key of one side's king and pieces.
     pub fn piece_key(&self, side: Color) -> u64 {
         self.piece_keys[side as usize]
     }
@@ -190,8 +190,8 @@ impl Position {
     }
 
     /// The pieces of both sides that would uncover a check by leaving their line.
-    pub fn screens(&self) -> Bitboard {
-        self.screens
+    pub fn discovery_blockers(&self) -> Bitboard {
+        self.discovery_blockers
     }
 
     pub fn threats(&self) -> &Threats {
@@ -288,7 +288,7 @@ impl Position {
     /// Stalemate of a side with only king and pawns, which is cheap to rule out.
     #[inline(always)]
     pub fn is_bare_stalemate(&self) -> bool {
-        self.officers(self.turn).is_empty()
+        self.non_pawns(self.turn).is_empty()
             && self.king_steps().is_subset(self.threats.all)
             && !self.in_check()
             && self.legal_moves().is_empty()

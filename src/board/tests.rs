@@ -145,8 +145,8 @@ fn exchanges_are_worth_what_a_player_would_count() {
     ] {
         let game = game(fen);
         let mv = game.position().parse_move(word).unwrap();
-        assert!(game.position().exchange_reaches(mv, value), "{fen}");
-        assert!(!game.position().exchange_reaches(mv, value + 1), "{fen}");
+        assert!(game.position().see_at_least(mv, value), "{fen}");
+        assert!(!game.position().see_at_least(mv, value + 1), "{fen}");
     }
 }
 

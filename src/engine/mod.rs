@@ -21,7 +21,7 @@ pub use report::{Event, Report, per_second};
 
 use crate::board::{Game, Move};
 use crate::eval::Weights;
-use crate::search::{MAX_DEPTH, Signals, Table, Tablebases, Task};
+use crate::search::{MAX_DEPTH, Signals, Tablebases, Task, TranspositionTable};
 use book::Book;
 use options::Settings;
 use timer::{Timer, Watch};
@@ -56,7 +56,7 @@ pub enum Error {
 /// ```
 pub struct Engine {
     settings: Settings,
-    table: Arc<Table>,
+    tt: Arc<TranspositionTable>,
     /// The weights as loaded, and with the style options applied.
     plain_weights: Arc<Weights>,
     weights: Arc<Weights>,
@@ -66,7 +66,7 @@ pub struct Engine {
     /// Nothing has been searched since the last reset.
     is_fresh: bool,
     /// Differs from game to game, so that a weakened engine does not repeat its errors.
-    blur_seed: u64,
+    noise_seed: u64,
     timer: Timer,
     workers: Workers,
 }
@@ -82,14 +82,14 @@ impl Engine {
         workers.resize(1)?;
         Ok(Engine {
             settings: Settings::default(),
-            table: Arc::new(Table::new(options::DEFAULT_HASH)?),
+            tt: Arc::new(TranspositionTable::new(options::DEFAULT_HASH)?),
             plain_weights: Weights::built_in(),
             weights: Weights::built_in(),
             tablebases: None,
             book: None,
             notices: Vec::new(),
             is_fresh: true,
-            blur_seed: fastrand::u64(..),
+            noise_seed: fastrand::u64(..),
             timer: Timer::spawn()?,
             workers,
         })
@@ -142,7 +142,7 @@ impl Engine {
         let task = self.plan(game, limits, started);
         let (hold, released) = crossbeam_channel::bounded(0);
         self.is_fresh = false;
-        self.table.grow_older();
+        self.tt.new_search();
         self.timer.watch(Watch {
             signals: task.signals.clone(),
             budget: limits.budget(game.position().turn(), self.settings.move_overhead),
@@ -161,7 +161,7 @@ impl Engine {
             mate: limits.mate,
             hunts_kings: self.settings.analyse_mode || limits.favours_mates(),
             signals: Arc::new(Signals::new(started)),
-            ..Task::new(game.clone(), self.table.clone(), self.weights.clone())
+            ..Task::new(game.clone(), self.tt.clone(), self.weights.clone())
         };
         if let Some(mv) = self.book_move(game, limits) {
             // A glance at the book's move still gives the host a score and a move to ponder on.
@@ -171,7 +171,7 @@ impl Engine {
             task.root_moves.retain(|root| limits.search_moves.contains(&root.mv));
         }
         if self.settings.limit_strength {
-            skill::weaken(&mut task, self.settings.elo, self.blur_seed);
+            skill::weaken(&mut task, self.settings.elo, self.noise_seed);
         } else if let Some(tablebases) = &self.tablebases {
             task.consult(tablebases.limited_to(self.settings.probe_limit));
         }
@@ -197,17 +197,17 @@ impl Engine {
 
     /// Forgets all earlier searches, so that the next runs as it would in a new engine.
     pub(crate) fn reset(&mut self) {
-        self.blur_seed = fastrand::u64(..);
+        self.noise_seed = fastrand::u64(..);
         if !std::mem::replace(&mut self.is_fresh, true) {
             self.workers.forget();
-            self.table.clear(self.workers.count());
+            self.tt.clear(self.workers.count());
         }
     }
 
     /// Has the system supply the table's pages now, so that the first search need not wait.
     pub(crate) fn warm_up(&mut self) {
-        if self.is_fresh && !self.table.is_resident() {
-            self.table.clear(self.workers.count());
+        if self.is_fresh && !self.tt.is_resident() {
+            self.tt.clear(self.workers.count());
         }
     }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::book::Book;
 use super::{Engine, Error, memory, skill};
 use crate::eval::{Family, Weights};
-use crate::search::{Table, Tablebases};
+use crate::search::{Tablebases, TranspositionTable};
 use crate::text::{self, excerpt};
 
 pub const DEFAULT_HASH: usize = 16;
@@ -94,7 +94,7 @@ fn style(family: Family) -> Kind {
 /// Every option, in the order that hosts are told of them.
 pub fn all() -> Vec<(&'static str, Kind)> {
     let options = [
-        ("Hash", spin(DEFAULT_HASH as i64, 1, 1 << 20, |e, size| e.resize_table(size as usize))),
+        ("Hash", spin(DEFAULT_HASH as i64, 1, 1 << 20, |e, size| e.resize_tt(size as usize))),
         ("Clear Hash", Kind::Button(Engine::reset)),
         ("Threads", spin(1, 1, 256, |e, count| e.resize_workers(count as usize))),
         (
@@ -197,8 +197,8 @@ impl Engine {
         Ok(())
     }
 
-    fn resize_table(&mut self, mebibytes: usize) -> Outcome {
-        let current = self.table.mebibytes();
+    fn resize_tt(&mut self, mebibytes: usize) -> Outcome {
+        let current = self.tt.mebibytes();
         let refuse = |cause: String| {
             format!("cannot allocate {mebibytes} MiB ({cause}); keeping {current} MiB")
         };
@@ -208,10 +208,11 @@ impl Engine {
             {
                 return Err(refuse(format!("{free} MiB are free")));
             }
-            let table = Table::new(mebibytes).map_err(|error| refuse(error.to_string()))?;
+            let table =
+                TranspositionTable::new(mebibytes).map_err(|error| refuse(error.to_string()))?;
             // The old table goes before the new one is touched, so the two never add up.
             self.workers.forget();
-            (self.table, self.is_fresh) = (Arc::new(table), true);
+            (self.tt, self.is_fresh) = (Arc::new(table), true);
         }
         self.warm_up();
         Ok(())

@@ -34,7 +34,7 @@ impl Report {
             lines: lines.to_vec(),
             nodes: task.signals.nodes(),
             elapsed: task.signals.elapsed(),
-            permille_full: task.table.permille_full(),
+            permille_full: task.tt.permille_full(),
             tablebase_hits: task.signals.tablebase_hits(),
             chess960,
         }

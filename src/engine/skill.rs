@@ -2,7 +2,7 @@
 //!
 //! The numbers are fitted to Stockfish's `UCI_Elo`. `make calibrate` checks them.
 
-use crate::search::Task;
+use crate::search::{Noise, Task};
 
 pub const WEAKEST: i64 = 800;
 pub const STRONGEST: i64 = 2800;
@@ -10,17 +10,17 @@ pub const STRONGEST: i64 = 2800;
 /// The nodes for each move at the two ends of the scale. Between them they grow geometrically.
 const NODES: (f64, f64) = (12.0, 36_000.0);
 /// The largest error of judgement at the two ends, in centipawns.
-const BLUR: (f64, f64) = (520.0, 10.0);
+const NOISE: (f64, f64) = (520.0, 10.0);
 /// The error shrinks by this power of the distance from the top of the scale.
-const BLUR_CURVE: f64 = 2.25;
+const NOISE_CURVE: f64 = 2.25;
 /// Enough to walk a lone king to the edge and mate it.
 const MATING_NODES: u64 = 6000;
 
 pub fn weaken(task: &mut Task, elo: i64, seed: u64) {
     let level = (elo - WEAKEST) as f64 / (STRONGEST - WEAKEST) as f64;
     let mut nodes = (NODES.0 * (NODES.1 / NODES.0).powf(level)) as u64;
-    task.blur = (BLUR.1 + (BLUR.0 - BLUR.1) * (1.0 - level).powf(BLUR_CURVE)) as i32;
-    task.blur_seed = seed;
+    let amplitude = (NOISE.1 + (NOISE.0 - NOISE.1) * (1.0 - level).powf(NOISE_CURVE)) as i32;
+    task.noise = Some(Noise { amplitude, seed });
     let position = task.game.position();
     let us = position.turn();
     if !position.side(!us).more_than_one() {

@@ -22,9 +22,8 @@ pub const FITTED: Model = Model { even_odds: [224.0, 72.0], width: [66.0, 162.0]
 pub const FULL_MATERIAL: usize = 78;
 
 pub fn material(position: &Position) -> usize {
-    let points = |role: Role| {
-        position.role(role).count() * crate::board::exchange_value(Some(role)) as usize
-    };
+    let points =
+        |role: Role| position.role(role).count() * crate::board::see_value(Some(role)) as usize;
     (Role::ALL.into_iter().map(points).sum::<usize>() / 100).min(FULL_MATERIAL)
 }
 

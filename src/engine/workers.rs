@@ -46,7 +46,7 @@ impl Workers {
         let (task, (events, receiver)) = (Arc::new(task), crossbeam_channel::unbounded());
         send(&self.0[0], Job::Lead { task: task.clone(), chess960, events, released });
         // A weakened engine sees as far with many threads as with one.
-        for helper in self.0[1..].iter().filter(|_| task.blur == 0) {
+        for helper in self.0[1..].iter().filter(|_| task.noise.is_none()) {
             send(helper, Job::Help(task.clone()));
         }
         receiver

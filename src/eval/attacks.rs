@@ -5,16 +5,16 @@ use shakmaty::{Bitboard, Color, Role, Square, attacks};
 use crate::board::geometry::{beside, east, forward, west};
 use crate::board::{Position, role_index};
 
-/// The squares that one side attacks. Pawns and king come first; officers are added one by one.
+/// The squares that one side attacks. Pawns and king come first; pieces are added one by one.
 pub struct Reach {
     by_role: [Bitboard; 6],
     pub all: Bitboard,
     pub twice: Bitboard,
     /// The squares around this side's own king, moved in from the edge.
     pub king_zone: Bitboard,
-    /// How many of this side's officers bear on the enemy king's zone.
+    /// How many of this side's pieces bear on the enemy king's zone.
     pub zone_attackers: usize,
-    /// How many of that zone's squares they hit, counted once for each officer.
+    /// How many of that zone's squares they hit, counted once for each piece.
     pub zone_hits: usize,
 }
 

@@ -7,7 +7,7 @@
 
 use shakmaty::{Bitboard, Color, File, Role};
 
-use super::features::{has_opposite_bishops, officer_points};
+use super::features::{has_opposite_bishops, non_pawn_material};
 use super::weights::{Total, signs};
 use crate::board::Position;
 use crate::board::geometry::{forward, ranks, shade_of};
@@ -22,7 +22,7 @@ const BLOCKED: usize = 5;
 pub const LANE_NAMES: [&str; LANES] =
     ["middlegame", "endgame", "ahead", "uneven", "many-pawns", "blocked", "halfway", "late"];
 
-/// The phase with all officers on the board, and the factor of a lane that counts in full.
+/// The phase with all pieces on the board, and the factor of a lane that counts in full.
 const FULL: i32 = 24;
 const FULL_SCALE: i32 = 16;
 
@@ -46,7 +46,7 @@ impl Blend {
         let minors = count(Role::Knight) + count(Role::Bishop);
         let phase = (minors + 2 * count(Role::Rook) + 4 * count(Role::Queen)).min(FULL);
         let pawns = |side: Color| position.pieces(side, Role::Pawn);
-        let points = |side: Color| officer_points(position, side) + pawns(side).count() as i32;
+        let points = |side: Color| non_pawn_material(position, side) + pawns(side).count() as i32;
         let lead = points(Color::White) - points(Color::Black);
 
         let ahead = lead.clamp(-3, 3) * FULL / 3;
@@ -96,7 +96,7 @@ impl Blend {
 fn winnability(position: &Position) -> i32 {
     let pawn_count = |side: Color| position.pieces(side, Role::Pawn).count() as i32;
     let (white, black) =
-        (officer_points(position, Color::White), officer_points(position, Color::Black));
+        (non_pawn_material(position, Color::White), non_pawn_material(position, Color::Black));
     let lead = white + pawn_count(Color::White) - black - pawn_count(Color::Black);
     // With level material the side with more pawns is the one that can still win.
     let strong =
@@ -105,7 +105,7 @@ fn winnability(position: &Position) -> i32 {
     let (pawns, their_pawns) = (pawn_count(strong), pawn_count(!strong));
 
     if pawns == 0 {
-        let only_knights = position.officers(strong) == position.pieces(strong, Role::Knight);
+        let only_knights = position.non_pawns(strong) == position.pieces(strong, Role::Knight);
         let cannot_force_mate = ours <= 3 || (only_knights && ours == 6 && lead != 0);
         return match their_pawns {
             0 | 1 if cannot_force_mate => 1,
@@ -139,7 +139,7 @@ fn is_rook_pawn_fortress(position: &Position, strong: Color) -> bool {
         pawns.is_subset(file)
             && (file & ranks(strong, 7, 7)).first().is_some_and(|corner| {
                 let wrong_bishops = position.role(Role::Bishop) & !shade_of(corner);
-                position.officers(strong).is_subset(wrong_bishops)
+                position.non_pawns(strong).is_subset(wrong_bishops)
                     && position.king(!strong).distance(corner) <= 1
             })
     })

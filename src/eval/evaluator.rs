@@ -76,9 +76,9 @@ impl Evaluator {
     /// The score in centipawns for the side to move.
     pub fn evaluate(&mut self, position: &Position) -> i32 {
         let material = self.material(position);
-        let sum = match features::hunter(position) {
-            Some(hunter) => {
-                Sum::of(&self.weights, |sum| features::bare_king(position, hunter, sum))
+        let sum = match features::mating_side(position) {
+            Some(strong) => {
+                Sum::of(&self.weights, |sum| features::bare_king(position, strong, sum))
             }
             None => {
                 let pawns = self.pawns_and_kings(position);

@@ -22,7 +22,7 @@ pub use blend::{Blend, LANES, PHASES};
 pub use coefficients::Coefficients;
 pub use evaluator::{Evaluator, MAX_EVAL};
 pub use features::squares::{FIRST_PLAIN, PAWN_PAIRS, pattern};
-pub use features::{TERM_COUNT, floors, hunter, tables};
+pub use features::{TERM_COUNT, floors, mating_side, tables};
 pub use ledger::{Entry, Ledger};
 pub use term::Family;
 pub use weights::Weights;

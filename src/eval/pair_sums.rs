@@ -33,7 +33,7 @@ fn pawn_index(owner: Color, square: Square) -> usize {
     owner as usize * 48 + square.to_usize() - 8
 }
 
-/// The role, colour and square of an officer or a king as one number.
+/// The role, colour and square of a piece or a king as one number.
 const PIECES: usize = 5 * 2 * 64;
 
 #[inline(always)]
@@ -46,7 +46,7 @@ fn owner(position: &Position, square: Square) -> Color {
     Color::from_white(position.side(Color::White).contains(square))
 }
 
-/// The indices of the officers and kings on some squares.
+/// The indices of the pieces and kings on some squares.
 #[inline(always)]
 fn pieces(position: &Position, squares: Bitboard) -> impl Iterator<Item = usize> {
     (squares & position.occupied() & !position.role(Role::Pawn)).into_iter().map(|square| {
@@ -142,7 +142,7 @@ impl PairSums {
             with_pawns.add(1, &tables.with_pawns[piece]);
             with_kings = add_kings(with_kings, 1, piece);
         }
-        // A king that has moved stands differently to every officer.
+        // A king that has moved stands differently to every piece.
         if changed.intersects(position.role(Role::King)) {
             let all = pieces(position, Bitboard::FULL);
             with_kings = all.fold(Pair::default(), |sum, piece| add_kings(sum, 1, piece));

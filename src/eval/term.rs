@@ -79,8 +79,8 @@ pub const ROLES: Axis = cases(&["pawn", "knight", "bishop", "rook", "queen", "ki
 /// Every role but the king.
 pub const MEN: Axis = cases(ROLES.labels.split_at(5).0);
 /// Knight, bishop, rook and queen.
-pub const OFFICERS: Axis = cases(MEN.labels.split_at(1).1);
-pub const MINORS: Axis = cases(OFFICERS.labels.split_at(2).0);
+pub const PIECES: Axis = cases(MEN.labels.split_at(1).1);
+pub const MINORS: Axis = cases(PIECES.labels.split_at(2).0);
 /// Ranks as the owner of the piece counts them.
 pub const RANKS: Axis = steps(&["1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th"]);
 pub const PAWN_RANKS: Axis = steps(RANKS.labels.split_at(1).1.split_at(6).0);
@@ -92,9 +92,9 @@ pub const FILE_PAIRS: Axis = steps(&["rook-file", "knight-file", "bishop-file", 
 /// Whether the side that threatens something has the move.
 pub const TURN: Axis = cases(&["waiting", "to-move"]);
 
-/// A role as an index into [`OFFICERS`].
+/// A role as an index into [`PIECES`].
 #[inline(always)]
-pub fn officer_index(role: shakmaty::Role) -> usize {
+pub fn piece_index(role: shakmaty::Role) -> usize {
     role as usize - 2
 }
 

@@ -4,20 +4,20 @@
 use bytemuck::Zeroable;
 use shakmaty::Color;
 
-use super::history::{Context, Gauge};
+use super::history::{Context, HistoryEntry};
 use super::{Depth, params};
 use crate::board::Position;
 use crate::prefetch::prefetch;
 
 const SLOTS: usize = 1 << 13;
 const KINDS: usize = 6;
-/// A gauge counts in this many parts of a centipawn.
+/// An entry counts in this many parts of a centipawn.
 const GRAIN: i32 = 128;
 
 type Slots = [usize; KINDS];
 
 #[derive(Zeroable)]
-pub struct Corrections([[[Gauge; 2]; SLOTS]; KINDS]);
+pub struct Corrections([[[HistoryEntry; 2]; SLOTS]; KINDS]);
 
 #[inline(always)]
 fn slots(position: &Position, context: Context) -> Slots {
@@ -36,7 +36,7 @@ fn slots(position: &Position, context: Context) -> Slots {
 }
 
 impl Corrections {
-    /// Finds a position's gauges and starts loading them, to be read after the evaluation.
+    /// Finds a position's entries and starts loading them, to be read after the evaluation.
     #[inline(always)]
     pub fn locate(&self, position: &Position, context: Context) -> Slots {
         let slots = slots(position, context);
@@ -63,7 +63,7 @@ impl Corrections {
     pub fn learn(&mut self, position: &Position, context: Context, depth: Depth, error: i32) {
         let bonus = error * depth * params::correction_rate() / 4;
         for (table, slot) in self.0.iter_mut().zip(slots(position, context)) {
-            table[slot][position.turn() as usize].nudge(bonus);
+            table[slot][position.turn() as usize].update(bonus);
         }
     }
 }

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::time::Duration;
 
 use super::node::RootNode;
-use super::pace::Pace;
 use super::searcher::Search;
 use super::task::RootMove;
+use super::time_manager::TimeManager;
 use super::{Bound, Depth, Line, Progress, Score, params};
 use crate::board::Move;
 
@@ -20,13 +20,13 @@ impl Search<'_> {
             return self.game_over();
         }
         let mut lines = Vec::new();
-        let mut pace = Pace::default();
+        let mut manager = TimeManager::default();
         for depth in 1..=self.task.depth.max(1) {
             self.root.depth = depth;
             self.iterate(&mut lines);
             let shown: Vec<Line> = lines.iter().map(|line| self.presented(line)).collect();
             self.report(Progress::Lines(&shown));
-            if self.stopped || (self.observer.is_some() && self.has_enough(&lines[0], &mut pace)) {
+            if self.stopped || (self.is_main_thread() && self.has_enough(&lines[0], &mut manager)) {
                 break;
             }
         }
@@ -133,7 +133,7 @@ impl Search<'_> {
     }
 
     fn is_long(&self) -> bool {
-        self.observer.is_some() && self.task.signals.elapsed() >= LONG_SEARCH
+        self.is_main_thread() && self.task.signals.elapsed() >= LONG_SEARCH
     }
 
     fn report_failure(&mut self, line: Option<&Line>) {

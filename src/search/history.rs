@@ -7,9 +7,9 @@ use crate::board::{Move, Position, role_index};
 
 /// A running average in which news outweighs the past. It never leaves `-LIMIT..=LIMIT`.
 #[derive(Clone, Copy, Zeroable)]
-pub struct Gauge(i16);
+pub struct HistoryEntry(i16);
 
-impl Gauge {
+impl HistoryEntry {
     pub const LIMIT: i32 = 1 << 14;
 
     #[inline(always)]
@@ -18,26 +18,26 @@ impl Gauge {
     }
 
     #[inline(always)]
-    pub fn nudge(&mut self, bonus: i32) {
-        let bonus = bonus.clamp(-Gauge::LIMIT / 4, Gauge::LIMIT / 4);
-        self.0 += (bonus - self.get() * bonus.abs() / Gauge::LIMIT) as i16;
+    pub fn update(&mut self, bonus: i32) {
+        let bonus = bonus.clamp(-HistoryEntry::LIMIT / 4, HistoryEntry::LIMIT / 4);
+        self.0 += (bonus - self.get() * bonus.abs() / HistoryEntry::LIMIT) as i16;
     }
 }
 
 /// A piece and the square that it goes to.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Landing(u16);
+pub struct PieceTo(u16);
 
-impl Landing {
+impl PieceTo {
     const COUNT: usize = 12 * 64;
     /// Stands for a null move and for the moves before the root: a black pawn going to a8.
-    pub const NONE: Landing = Landing(56);
+    pub const NONE: PieceTo = PieceTo(56);
 
     /// The piece must be read before the move is played.
     #[inline(always)]
-    pub fn of(position: &Position, mv: Move) -> Landing {
+    pub fn of(position: &Position, mv: Move) -> PieceTo {
         let piece = position.turn() as usize * 6 + role_index(position.mover(mv));
-        Landing((piece * 64 + mv.to().to_usize()) as u16)
+        PieceTo((piece * 64 + mv.to().to_usize()) as u16)
     }
 
     #[inline(always)]
@@ -47,20 +47,20 @@ impl Landing {
 }
 
 /// The moves made one, two and four plies ago.
-pub type Context = [Landing; 3];
+pub type Context = [PieceTo; 3];
 
 const PAWN_STRUCTURES: usize = 256;
 
 #[derive(Zeroable)]
 pub struct History {
     /// By side, whether the origin and the target are attacked, and the squares.
-    quiet: [[[Gauge; 4096]; 4]; 2],
-    /// By the pawn structure and the landing.
-    structure: [[Gauge; Landing::COUNT]; PAWN_STRUCTURES],
-    /// By an earlier landing and this one.
-    continuation: [[Gauge; Landing::COUNT]; Landing::COUNT],
-    /// By the landing, whether its square is defended, and the victim.
-    noisy: [[[Gauge; 8]; 2]; Landing::COUNT],
+    quiet: [[[HistoryEntry; 4096]; 4]; 2],
+    /// By the pawn structure and piece-to.
+    structure: [[HistoryEntry; PieceTo::COUNT]; PAWN_STRUCTURES],
+    /// By an earlier move's piece-to and this one's.
+    continuation: [[HistoryEntry; PieceTo::COUNT]; PieceTo::COUNT],
+    /// By piece-to, whether its square is defended, and the victim.
+    noisy: [[[HistoryEntry; 8]; 2]; PieceTo::COUNT],
 }
 
 #[inline(always)]
@@ -78,27 +78,27 @@ fn victim_index(position: &Position, mv: Move) -> usize {
     position.role_at(mv.to()).map_or(0, |role| role as usize)
 }
 
-/// One side's part of a row of landings, by role and square.
-type Landings = [[Gauge; 64]; 6];
+/// One side's part of a row of piece-to entries, by role and square.
+type PieceToRow = [[HistoryEntry; 64]; 6];
 
 #[inline(always)]
-fn of_side(row: &[Gauge; Landing::COUNT], side: usize) -> &Landings {
+fn of_side(row: &[HistoryEntry; PieceTo::COUNT], side: usize) -> &PieceToRow {
     &row.as_chunks().0.as_chunks().0[side]
 }
 
 /// The rows of the histories that the quiet moves of one position look into.
 #[derive(Clone, Copy)]
-pub struct QuietRecords<'a> {
+pub struct QuietHistories<'a> {
     attacked: Bitboard,
-    squares: &'a [[Gauge; 4096]; 4],
-    structure: &'a Landings,
-    continuations: [&'a Landings; 3],
+    squares: &'a [[HistoryEntry; 4096]; 4],
+    structure: &'a PieceToRow,
+    continuations: [&'a PieceToRow; 3],
 }
 
-impl QuietRecords<'_> {
+impl QuietHistories<'_> {
     #[inline(always)]
     pub fn of(&self, role: Role, mv: Move) -> i32 {
-        let read = |row: &Landings| row[role_index(role)][mv.to().to_usize()].get();
+        let read = |row: &PieceToRow| row[role_index(role)][mv.to().to_usize()].get();
         let [last, second_last, fourth_last] = self.continuations.map(read);
         self.squares[exposure(self.attacked, mv)][mv.path()].get()
             + last
@@ -109,10 +109,10 @@ impl QuietRecords<'_> {
 
 impl History {
     #[inline(always)]
-    pub fn quiet_records(&self, position: &Position, context: Context) -> QuietRecords<'_> {
+    pub fn quiet_histories(&self, position: &Position, context: Context) -> QuietHistories<'_> {
         let side = position.turn() as usize;
         let half = |row| of_side(row, side);
-        QuietRecords {
+        QuietHistories {
             attacked: position.threats().all,
             squares: &self.quiet[side],
             structure: half(&self.structure[position.pawn_key() as usize % PAWN_STRUCTURES]),
@@ -122,42 +122,42 @@ impl History {
 
     #[inline(always)]
     pub fn noisy(&self, position: &Position, mv: Move) -> i32 {
-        let landing = Landing::of(position, mv).index();
-        self.noisy[landing][is_defended(position, mv)][victim_index(position, mv)].get()
+        let piece_to = PieceTo::of(position, mv).index();
+        self.noisy[piece_to][is_defended(position, mv)][victim_index(position, mv)].get()
     }
 
     pub fn reward_quiet(&mut self, position: &Position, context: Context, mv: Move, bonus: i32) {
-        let landing = Landing::of(position, mv);
-        self.reward_squares(QuietKey::of(position, mv), bonus);
-        self.structure[position.pawn_key() as usize % PAWN_STRUCTURES][landing.index()]
-            .nudge(bonus);
-        self.reward_continuation(context, landing, bonus);
+        let piece_to = PieceTo::of(position, mv);
+        self.reward_butterfly(ButterflyKey::of(position, mv), bonus);
+        self.structure[position.pawn_key() as usize % PAWN_STRUCTURES][piece_to.index()]
+            .update(bonus);
+        self.reward_continuation(context, piece_to, bonus);
     }
 
-    pub fn reward_squares(&mut self, key: QuietKey, bonus: i32) {
-        self.quiet.as_flattened_mut().as_flattened_mut()[usize::from(key.0)].nudge(bonus);
+    pub fn reward_butterfly(&mut self, key: ButterflyKey, bonus: i32) {
+        self.quiet.as_flattened_mut().as_flattened_mut()[usize::from(key.0)].update(bonus);
     }
 
-    pub fn reward_continuation(&mut self, context: Context, landing: Landing, bonus: i32) {
-        for earlier in context.into_iter().filter(|&earlier| earlier != Landing::NONE) {
-            self.continuation[earlier.index()][landing.index()].nudge(bonus);
+    pub fn reward_continuation(&mut self, context: Context, piece_to: PieceTo, bonus: i32) {
+        for earlier in context.into_iter().filter(|&earlier| earlier != PieceTo::NONE) {
+            self.continuation[earlier.index()][piece_to.index()].update(bonus);
         }
     }
 
     pub fn reward_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
-        let landing = Landing::of(position, mv).index();
-        self.noisy[landing][is_defended(position, mv)][victim_index(position, mv)].nudge(bonus);
+        let piece_to = PieceTo::of(position, mv).index();
+        self.noisy[piece_to][is_defended(position, mv)][victim_index(position, mv)].update(bonus);
     }
 }
 
-/// A quiet move's place in the history of squares, for rewarding it from a later position.
+/// A quiet move's place in the butterfly history, for rewarding it from a later position.
 #[derive(Clone, Copy)]
-pub struct QuietKey(u16);
+pub struct ButterflyKey(u16);
 
-impl QuietKey {
+impl ButterflyKey {
     #[inline(always)]
-    pub fn of(position: &Position, mv: Move) -> QuietKey {
+    pub fn of(position: &Position, mv: Move) -> ButterflyKey {
         let table = position.turn() as usize * 4 + exposure(position.threats().all, mv);
-        QuietKey((table * 4096 + mv.path()) as u16)
+        ButterflyKey((table * 4096 + mv.path()) as u16)
     }
 }

@@ -4,7 +4,7 @@ use super::node::{Node, Tally};
 use super::searcher::Search;
 use super::{Bound, Depth, params};
 use crate::board::Move;
-use crate::eval::hunter;
+use crate::eval::mating_side;
 
 fn bonus(depth: Depth) -> i32 {
     (params::bonus_per_depth() * depth - params::bonus_offset()).min(params::bonus_most())
@@ -49,10 +49,10 @@ impl Search<'_> {
     /// expected here.
     fn reward_previous_move(&mut self, node: &Node) {
         let parent = *self.earlier(node.ply, 1);
-        if let Some(key) = parent.quiet.filter(|_| node.expects_cutoff) {
+        if let Some(key) = parent.quiet.filter(|_| node.cut_node) {
             let bonus = bonus(node.depth) * params::refutation_share() / 100;
-            self.history.reward_squares(key, bonus);
-            self.history.reward_continuation(self.context(node.ply - 1), parent.landing, bonus);
+            self.history.reward_butterfly(key, bonus);
+            self.history.reward_continuation(self.context(node.ply - 1), parent.piece_to, bonus);
         }
     }
 
@@ -64,7 +64,7 @@ impl Search<'_> {
             // Both evaluations include the right to move, which is not this move's doing.
             let swing = -node.eval - before + params::swing_offset();
             let most = params::swing_most();
-            self.history.reward_squares(key, swing.clamp(-most, most) * params::swing_bonus());
+            self.history.reward_butterfly(key, swing.clamp(-most, most) * params::swing_bonus());
         }
     }
 
@@ -74,7 +74,7 @@ impl Search<'_> {
         let position = node.position;
         let won_material = tally.best.is_some() && position.is_noisy(tally.best);
         // Corrections would drown the small steps by which a mating net closes.
-        let is_open = !position.in_check() && hunter(position).is_none();
+        let is_open = !position.in_check() && mating_side(position).is_none();
         if is_open && !won_material && bound.settles(tally.score, node.eval) {
             let error = tally.score - node.eval;
             self.corrections.learn(position, self.context(node.ply), node.depth, error);

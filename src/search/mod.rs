@@ -9,7 +9,6 @@ mod depth;
 mod history;
 mod learn;
 mod node;
-mod pace;
 pub mod params;
 mod picker;
 mod prune;
@@ -18,20 +17,21 @@ mod quiesce;
 mod score;
 mod searcher;
 mod signals;
-mod table;
 mod tablebase;
 mod task;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
 mod textbook;
+mod time_manager;
+mod transposition;
 
 pub use score::{Bound, Score};
 pub use searcher::Searcher;
 pub use signals::Signals;
-pub use table::Table;
 pub use tablebase::Tablebases;
-pub use task::{Line, Progress, Task};
+pub use task::{Line, Noise, Progress, Task};
+pub use transposition::TranspositionTable;
 
 /// Plies left to search. Reductions can take it to zero or below.
 pub type Depth = i32;

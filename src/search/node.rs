@@ -6,14 +6,14 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
 
-use super::picker::Picker;
+use super::picker::MovePicker;
 use super::searcher::Search;
-use super::table::Entry;
+use super::transposition::TtEntry;
 use super::{Bound, Depth, MAX_PLY, Score, params};
 use crate::board::{Move, Position};
 
-/// The kinds of node. They are types, so that each compiles without the others' work.
-pub(super) trait Kind {
+/// Node types are Rust types, so that each compiles without the others' work.
+pub(super) trait NodeType {
     /// The window is open and the best line is wanted.
     const PV: bool;
     const ROOT: bool = false;
@@ -22,26 +22,26 @@ pub(super) trait Kind {
 pub(super) struct RootNode;
 pub(super) struct PvNode;
 /// A node with a null window, which only asks whether the score reaches beta.
-pub(super) struct Scout;
+pub(super) struct NonPvNode;
 
-impl Kind for RootNode {
+impl NodeType for RootNode {
     const PV: bool = true;
     const ROOT: bool = true;
 }
 
-impl Kind for PvNode {
+impl NodeType for PvNode {
     const PV: bool = true;
 }
 
-impl Kind for Scout {
+impl NodeType for NonPvNode {
     const PV: bool = false;
 }
 
 pub(super) type Step<T = ()> = ControlFlow<Score, T>;
 
-/// The hash table's word on a position, with the score as seen from this ply.
+/// The TT's word on a position, with the score as seen from this ply.
 #[derive(Clone, Copy)]
-pub(super) struct Hint {
+pub(super) struct TtHit {
     pub score: Score,
     pub bound: Bound,
     pub depth: Depth,
@@ -55,17 +55,17 @@ pub(super) struct Node<'a> {
     pub depth: Depth,
     pub ply: usize,
     /// The node is expected to fail high.
-    pub expects_cutoff: bool,
+    pub cut_node: bool,
     /// The move that a test of singularity leaves out.
     pub excluded: Move,
-    pub hint: Hint,
+    pub tt_hit: TtHit,
     /// Legal, or none.
-    pub hash_move: Move,
+    pub tt_move: Move,
     pub was_pv: bool,
     pub raw_eval: i16,
     /// The corrected evaluation. In check there is none, and this is minus infinity.
     pub eval: Score,
-    /// The evaluation, or the hash table's score where that knows better.
+    /// The evaluation, or the TT's score where that knows better.
     pub estimate: Score,
     pub correction: i32,
     /// The evaluation is better than on this side's last turn.
@@ -91,10 +91,10 @@ impl<'a> Node<'a> {
             beta,
             depth,
             ply,
-            expects_cutoff: false,
+            cut_node: false,
             excluded: Move::NONE,
-            hint: Hint { score: Score::DRAW, bound: Bound::Unknown, depth: -1, raw_eval: None },
-            hash_move: Move::NONE,
+            tt_hit: TtHit { score: Score::DRAW, bound: Bound::Unknown, depth: -1, raw_eval: None },
+            tt_move: Move::NONE,
             was_pv: false,
             raw_eval: 0,
             eval: -Score::INFINITE,
@@ -129,31 +129,30 @@ pub(super) struct Tally {
 
 impl Search<'_> {
     /// The fail-soft score of a position within the window from `alpha` to `beta`.
-    pub(super) fn search<K: Kind>(
+    pub(super) fn search<K: NodeType>(
         &mut self,
         position: &Position,
         alpha: Score,
         beta: Score,
         depth: Depth,
         ply: usize,
-        expects_cutoff: bool,
+        cut_node: bool,
     ) -> Score {
         if depth <= 0 {
             return self.quiesce::<K>(position, alpha, beta, ply);
         }
         let excluded = self.frame(ply).excluded;
-        let node =
-            Node { expects_cutoff, excluded, ..Node::new(position, alpha, beta, depth, ply) };
+        let node = Node { cut_node, excluded, ..Node::new(position, alpha, beta, depth, ply) };
         let (Break(score) | Continue(score)) = self.visit::<K>(node);
         score
     }
 
     #[inline(always)]
-    fn visit<K: Kind>(&mut self, mut node: Node) -> Step<Score> {
+    fn visit<K: NodeType>(&mut self, mut node: Node) -> Step<Score> {
         self.apply_rules::<K>(&mut node)?;
-        self.probe_table::<K>(&mut node)?;
+        self.probe_tt::<K>(&mut node)?;
         self.probe_tablebases::<K>(&node)?;
-        self.judge(&mut node);
+        self.static_evaluation(&mut node);
         self.compare_with_earlier(&mut node);
         if self.task.hunts_kings {
             self.watch_the_kings(&mut node);
@@ -180,9 +179,9 @@ impl Search<'_> {
     }
 
     #[inline(always)]
-    fn search_moves<K: Kind>(&mut self, node: &mut Node) -> Step<Tally> {
+    fn search_moves<K: NodeType>(&mut self, node: &mut Node) -> Step<Tally> {
         let (position, ply, context) = (node.position, node.ply, self.context(node.ply));
-        let mut picker = Picker::new(node.hash_move, self.frame(ply).killer);
+        let mut picker = MovePicker::new(node.tt_move, self.frame(ply).killer);
         let mut tally = Tally {
             score: -Score::INFINITE,
             best: Move::NONE,
@@ -197,11 +196,11 @@ impl Search<'_> {
                 continue;
             }
             tally.legal_moves += 1;
-            self.table.prefetch(position.likely_key_after(mv));
+            self.tt.prefetch(position.likely_key_after(mv));
             let is_noisy = position.is_noisy(mv);
             let history = match is_noisy {
                 true => self.history.noisy(position, mv),
-                false => self.history.quiet_records(position, context).of(position.mover(mv), mv),
+                false => self.history.quiet_histories(position, context).of(position.mover(mv), mv),
             };
             let candidate = Candidate { mv, number: tally.legal_moves, is_noisy, history };
             // Nothing is pruned until some move is known not to lose.
@@ -230,10 +229,10 @@ impl Search<'_> {
             }
             tally.best = mv;
             if K::PV {
-                self.extend_variation(ply, mv);
+                self.update_pv(ply, mv);
             }
             if K::ROOT {
-                self.root.found = Some((score, self.variations[0].to_vec()));
+                self.root.found = Some((score, self.pv_table[0].to_vec()));
             }
             if score >= node.beta {
                 self.frame(ply).cutoffs += 1;
@@ -247,7 +246,7 @@ impl Search<'_> {
     /// The first move gets the full window. The others must first show, with a null window and
     /// often at less depth, that they beat alpha.
     #[inline(always)]
-    fn search_move<K: Kind>(
+    fn search_move<K: NodeType>(
         &mut self,
         node: &Node,
         candidate: Candidate,
@@ -257,24 +256,24 @@ impl Search<'_> {
         let (alpha, ply, is_first) = (node.alpha, node.ply + 1, candidate.number == 1);
         let child = &self.enter(node.position, node.ply, candidate.mv);
         let mut depth = node.depth - 1 + extension;
-        let scout = |search: &mut Self, depth: Depth, expects_cutoff: bool| {
-            -search.search::<Scout>(child, -alpha - 1, -alpha, depth, ply, expects_cutoff)
+        let null_window = |search: &mut Self, depth: Depth, cut_node: bool| {
+            -search.search::<NonPvNode>(child, -alpha - 1, -alpha, depth, ply, cut_node)
         };
 
         let mut score = -Score::INFINITE;
-        if let Some(reduction) = self.reduction::<K>(node, candidate, child) {
+        if let Some(reduction) = self.late_move_reduction::<K>(node, candidate, child) {
             let reduced = (depth - reduction / 1024).clamp(1, depth + 1);
             self.frame(node.ply).reduction = depth - reduced;
-            score = scout(self, reduced, true);
+            score = null_window(self, reduced, true);
             self.frame(node.ply).reduction = 0;
             if score > alpha {
-                depth += self.second_look(node, score, best);
+                depth += self.research_adjustment(node, score, best);
                 if depth > reduced {
-                    score = scout(self, depth, !node.expects_cutoff);
+                    score = null_window(self, depth, !node.cut_node);
                 }
             }
         } else if !K::PV || !is_first {
-            score = scout(self, depth, !node.expects_cutoff);
+            score = null_window(self, depth, !node.cut_node);
         }
         if K::PV && (is_first || score > alpha) {
             score = -self.search::<PvNode>(child, -node.beta, -alpha, depth, ply, false);
@@ -285,10 +284,10 @@ impl Search<'_> {
 
     /// Stops, draws and the limits that the distance from the root puts on a mate.
     #[inline(always)]
-    pub(super) fn apply_rules<K: Kind>(&mut self, node: &mut Node) -> Step {
+    pub(super) fn apply_rules<K: NodeType>(&mut self, node: &mut Node) -> Step {
         let (position, ply) = (node.position, node.ply);
         if K::PV {
-            self.variations[ply].clear();
+            self.pv_table[ply].clear();
             self.selective_depth = self.selective_depth.max(ply);
         }
         if K::ROOT {
@@ -323,10 +322,10 @@ impl Search<'_> {
 
     /// PV nodes take no cutoff, so that their lines are whole.
     #[inline(always)]
-    pub(super) fn probe_table<K: Kind>(&mut self, node: &mut Node) -> Step {
+    pub(super) fn probe_tt<K: NodeType>(&mut self, node: &mut Node) -> Step {
         let position = node.position;
         node.was_pv = K::PV;
-        if let Some(entry) = self.table.probe(position.key()) {
+        if let Some(entry) = self.tt.probe(position.key()) {
             let score = Score::from_stored(entry.score, node.ply, position.halfmoves());
             // The entry does not know how near the fifty-move draw is.
             let is_usable =
@@ -339,21 +338,21 @@ impl Search<'_> {
                 return Break(score);
             }
             let bound = if self.is_selective() { entry.bound } else { Bound::Unknown };
-            node.hint = Hint { score, bound, depth: entry.depth, raw_eval: Some(entry.eval) };
+            node.tt_hit = TtHit { score, bound, depth: entry.depth, raw_eval: Some(entry.eval) };
             node.was_pv |= entry.was_pv;
             if entry.mv.is_some() && position.is_playable(entry.mv) {
-                node.hash_move = entry.mv;
+                node.tt_move = entry.mv;
             }
         }
         if K::ROOT && self.root.favourite.is_some() {
-            node.hash_move = self.root.favourite;
+            node.tt_move = self.root.favourite;
         }
         Continue(())
     }
 
     /// A proven result ends the node, unless the window asks about a mate.
     #[inline(always)]
-    fn probe_tablebases<K: Kind>(&mut self, node: &Node) -> Step {
+    fn probe_tablebases<K: NodeType>(&mut self, node: &Node) -> Step {
         if !K::ROOT
             && !node.excluded.is_some()
             && let Some(tablebases) = &self.task.tablebases
@@ -370,13 +369,13 @@ impl Search<'_> {
 
     /// Evaluates the position, unless it is in check.
     #[inline(always)]
-    pub(super) fn judge(&mut self, node: &mut Node) {
+    pub(super) fn static_evaluation(&mut self, node: &mut Node) {
         if node.position.in_check() {
             return;
         }
         let position = node.position;
         let slots = self.corrections.locate(position, self.context(node.ply));
-        node.raw_eval = node.hint.raw_eval.unwrap_or_else(|| self.raw_eval(position));
+        node.raw_eval = node.tt_hit.raw_eval.unwrap_or_else(|| self.raw_eval(position));
         let mut eval = i32::from(node.raw_eval);
         if self.is_selective() {
             // Without progress, any advantage fades towards the fifty-move draw.
@@ -386,7 +385,7 @@ impl Search<'_> {
                 (eval * left / params::fade_plies() + correction, correction.abs());
         }
         node.eval = Score::estimate(eval);
-        let Hint { score, bound, .. } = node.hint;
+        let TtHit { score, bound, .. } = node.tt_hit;
         let knows_better = bound.settles(score, node.eval) && !score.is_proven();
         node.estimate = if knows_better { score } else { node.eval };
     }
@@ -400,7 +399,7 @@ impl Search<'_> {
         }
         let before = self.earlier(node.ply, 2).eval.or(self.earlier(node.ply, 4).eval);
         node.improving = before.is_none_or(|before| node.eval > before);
-        if node.hint.raw_eval.is_none() && !node.excluded.is_some() {
+        if node.tt_hit.raw_eval.is_none() && !node.excluded.is_some() {
             self.store(node, 0, Score::DRAW, Bound::Unknown, Move::NONE);
             self.learn_from_swing(node);
         }
@@ -431,6 +430,6 @@ impl Search<'_> {
     #[inline(always)]
     pub(super) fn store(&self, node: &Node, depth: Depth, score: Score, bound: Bound, mv: Move) {
         let (score, eval, was_pv) = (score.to_stored(node.ply), node.raw_eval, node.was_pv);
-        self.table.store(node.position.key(), Entry { mv, score, eval, depth, bound, was_pv });
+        self.tt.store(node.position.key(), TtEntry { mv, score, eval, depth, bound, was_pv });
     }
 }

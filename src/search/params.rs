@@ -69,7 +69,7 @@ parameters! {
     probcut_depth = 5 in 4..=8;
     probcut_margin = 175 in 80..=350;
     probcut_reduction = 4 in 3..=5;
-    unguided_depth = 4 in 2..=8;
+    iir_depth = 4 in 2..=8;
     /// A node whose parent was reduced by this many plies gets a ply back if the move turned out well.
     hindsight_reduction = 3 in 1..=5;
 
@@ -80,13 +80,13 @@ parameters! {
     futility_history_divisor = 350 in 100..=1000;
     history_prune_depth = 5 in 2..=8;
     history_prune_margin = 3600 in 1000..=9000;
-    quiet_exchange_margin = 22 in 8..=60;
-    noisy_exchange_margin = 92 in 40..=180;
-    noisy_exchange_history_divisor = 64 in 16..=256;
+    quiet_see_margin = 22 in 8..=60;
+    noisy_see_margin = 92 in 40..=180;
+    noisy_see_history_divisor = 64 in 16..=256;
     quiescence_futility = 135 in 40..=300;
     /// The most that the evaluation makes of a piece, in percent of its exchange value.
     quiescence_victim = 165 in 100..=250;
-    quiescence_exchange = 30 in 0..=150;
+    quiescence_see = 30 in 0..=150;
     quiescence_moves = 3 in 2..=8;
 
     singular_depth = 6 in 4..=10;
@@ -96,21 +96,21 @@ parameters! {
     double_extension_margin = 14 in 0..=60;
     triple_extension_margin = 85 in 30..=250;
 
-    reduction_base = 780 in 0..=1600;
-    reduction_slope = 430 in 250..=650;
-    reduction_noisy = 1100 in 0..=2500;
-    reduction_off_pv = 620 in 0..=2000;
-    reduction_was_pv = 800 in 0..=2000;
-    reduction_cut_node = 1350 in 0..=2500;
-    reduction_worsening = 640 in 0..=2000;
-    reduction_check = 860 in 0..=2000;
-    reduction_noisy_hash_move = 750 in 0..=2000;
-    reduction_easy_cutoffs = 700 in 0..=2000;
+    lmr_base = 780 in 0..=1600;
+    lmr_slope = 430 in 250..=650;
+    lmr_noisy = 1100 in 0..=2500;
+    lmr_off_pv = 620 in 0..=2000;
+    lmr_was_pv = 800 in 0..=2000;
+    lmr_cut_node = 1350 in 0..=2500;
+    lmr_worsening = 640 in 0..=2000;
+    lmr_check = 860 in 0..=2000;
+    lmr_noisy_tt_move = 750 in 0..=2000;
+    lmr_easy_cutoffs = 700 in 0..=2000;
     /// In 1024ths of the history score.
-    reduction_quiet_history = 105 in 30..=300;
-    reduction_noisy_history = 130 in 30..=300;
+    lmr_quiet_history = 105 in 30..=300;
+    lmr_noisy_history = 130 in 30..=300;
     /// For each centipawn of correction: a misjudged position deserves a closer look.
-    reduction_correction = 7 in 0..=25;
+    lmr_correction = 7 in 0..=25;
     deeper_margin = 42 in 10..=120;
     shallower_margin = 8 in 0..=30;
 
@@ -128,7 +128,7 @@ parameters! {
     swing_most = 120 in 40..=300;
 
     order_victim = 14 in 4..=32;
-    order_exchange_divisor = 48 in 16..=128;
+    order_see_divisor = 48 in 16..=128;
     order_escape = 9000 in 0..=25000;
     order_check = 6500 in 0..=20000;
 

@@ -6,11 +6,11 @@ use shakmaty::{Bitboard, Role};
 use super::history::{Context, History};
 use super::params;
 use super::queue::Queue;
-use crate::board::{MAX_MOVES, Move, Position, exchange_value, role_index};
+use crate::board::{MAX_MOVES, Move, Position, role_index, see_value};
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Stage {
-    HashMove,
+    TtMove,
     ListNoisy,
     GoodNoisy,
     Killer,
@@ -20,9 +20,9 @@ enum Stage {
 }
 
 /// Yields each legal move once, the most promising first.
-pub struct Picker {
+pub struct MovePicker {
     stage: Stage,
-    hash_move: Move,
+    tt_move: Move,
     killer: Move,
     /// With a threshold, only noisy moves that win that much are yielded.
     threshold: Option<i32>,
@@ -33,13 +33,13 @@ pub struct Picker {
     replayed: usize,
 }
 
-impl Picker {
-    /// All moves. The hash move must be legal or none.
+impl MovePicker {
+    /// All moves. The TT move must be legal or none.
     #[inline(always)]
-    pub fn new(hash_move: Move, killer: Move) -> Picker {
-        Picker {
-            stage: Stage::HashMove,
-            hash_move,
+    pub fn new(tt_move: Move, killer: Move) -> MovePicker {
+        MovePicker {
+            stage: Stage::TtMove,
+            tt_move,
             killer,
             threshold: None,
             wants_quiet: true,
@@ -52,9 +52,9 @@ impl Picker {
     /// From now on, only the noisy moves that win at least `threshold` in the exchange.
     #[inline(always)]
     pub fn only_winning(&mut self, position: &Position, threshold: i32) {
-        let mv = self.hash_move;
-        if mv.is_some() && !(position.is_noisy(mv) && position.exchange_reaches(mv, threshold)) {
-            self.hash_move = Move::NONE;
+        let mv = self.tt_move;
+        if mv.is_some() && !(position.is_noisy(mv) && position.see_at_least(mv, threshold)) {
+            self.tt_move = Move::NONE;
         }
         self.threshold = Some(threshold);
         self.wants_quiet = false;
@@ -79,8 +79,8 @@ impl Picker {
         context: Context,
     ) -> Option<Move> {
         if self.stage < Stage::Quiet {
-            if self.passes(Stage::HashMove, Stage::ListNoisy) && self.hash_move.is_some() {
-                return Some(self.hash_move);
+            if self.passes(Stage::TtMove, Stage::ListNoisy) && self.tt_move.is_some() {
+                return Some(self.tt_move);
             }
             if self.passes(Stage::ListNoisy, Stage::GoodNoisy) {
                 list_noisy(&mut self.queue, position, history);
@@ -125,21 +125,21 @@ impl Picker {
     #[inline(always)]
     fn has_killer(&self, position: &Position) -> bool {
         let mv = self.killer;
-        mv.is_some() && mv != self.hash_move && !position.is_noisy(mv) && position.is_playable(mv)
+        mv.is_some() && mv != self.tt_move && !position.is_noisy(mv) && position.is_playable(mv)
     }
 
     /// An even trade always goes early, and a capture with a good record may lose a little.
     #[inline(always)]
     fn is_good(&self, position: &Position, history: &History, mv: Move) -> bool {
-        let by_record = || -history.noisy(position, mv).max(0) / params::order_exchange_divisor();
-        position.exchange_reaches(mv, self.threshold.unwrap_or_else(by_record))
+        let by_record = || -history.noisy(position, mv).max(0) / params::order_see_divisor();
+        position.see_at_least(mv, self.threshold.unwrap_or_else(by_record))
     }
 
     #[inline(always)]
     fn take_best(&mut self, position: &Position) -> Option<Move> {
         loop {
             let mv = self.queue.pop()?;
-            if mv != self.hash_move && position.keeps_king_safe(mv) {
+            if mv != self.tt_move && position.keeps_king_safe(mv) {
                 return Some(mv);
             }
         }
@@ -152,7 +152,7 @@ fn list_noisy(queue: &mut Queue, position: &Position, history: &History) {
         position.noisy_moves(
             #[inline(always)]
             |_, mv| {
-                let gain = exchange_value(position.victim(mv)) + exchange_value(mv.promotion());
+                let gain = see_value(position.victim(mv)) + see_value(mv.promotion());
                 queue.push(mv, params::order_victim() * gain + history.noisy(position, mv));
             },
         );
@@ -165,7 +165,7 @@ fn list_quiet(queue: &mut Queue, position: &Position, history: &History, context
     // By role: where a cheaper piece could take it, and where it would give a safe check.
     let danger = [none, threats.by_pawn, threats.by_pawn, threats.by_minor, threats.by_rook, none];
     let checks = Role::ALL.map(|role| position.checking_squares(role) & !threats.all);
-    let records = history.quiet_records(position, context);
+    let records = history.quiet_histories(position, context);
     queue.fill(|queue| {
         position.quiet_moves(
             #[inline(always)]
@@ -186,20 +186,19 @@ fn list_quiet(queue: &mut Queue, position: &Position, history: &History, context
 mod tests {
     use super::*;
     use crate::board::tests::{game, random_positions};
-    use crate::search::history::Landing;
+    use crate::search::history::PieceTo;
 
-    fn picked(mut picker: Picker, position: &Position, history: &History) -> Vec<Move> {
-        std::iter::from_fn(|| picker.next(position, history, [Landing::NONE; 3])).collect()
+    fn picked(mut picker: MovePicker, position: &Position, history: &History) -> Vec<Move> {
+        std::iter::from_fn(|| picker.next(position, history, [PieceTo::NONE; 3])).collect()
     }
 
     #[test]
-    fn every_legal_move_comes_once_whatever_the_hints() {
+    fn every_legal_move_comes_once_whatever_the_tt_move_and_killer() {
         let (history, mut rng) = (bytemuck::zeroed_box::<History>(), fastrand::Rng::with_seed(1));
         for game in random_positions(1, 20) {
             let mut legal = game.position().legal_moves().to_vec();
-            let mut hint =
-                || rng.choice(&legal).copied().filter(|_| rng.bool()).unwrap_or_default();
-            let mut moves = picked(Picker::new(hint(), hint()), game.position(), &history);
+            let mut any = || rng.choice(&legal).copied().filter(|_| rng.bool()).unwrap_or_default();
+            let mut moves = picked(MovePicker::new(any(), any()), game.position(), &history);
             moves.sort_by_key(|mv| mv.bits());
             legal.sort_by_key(|mv| mv.bits());
             assert_eq!(moves, legal, "{}", game.fen());
@@ -212,6 +211,6 @@ mod tests {
         let (position, mut history) = (game.position(), bytemuck::zeroed_box::<History>());
         let trade = Move::new(shakmaty::Square::E7, shakmaty::Square::F6);
         history.reward_noisy(position, trade, -4000);
-        assert_eq!(picked(Picker::new(Move::NONE, Move::NONE), position, &history)[0], trade);
+        assert_eq!(picked(MovePicker::new(Move::NONE, Move::NONE), position, &history)[0], trade);
     }
 }

@@ -2,16 +2,16 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::history::Landing;
-use super::node::{Candidate, Kind, Node, Scout, Step};
-use super::picker::Picker;
+use super::history::PieceTo;
+use super::node::{Candidate, Node, NodeType, NonPvNode, Step};
+use super::picker::MovePicker;
 use super::searcher::Search;
 use super::{Bound, Score, params};
 use crate::board::Move;
 
 impl Search<'_> {
     #[inline(always)]
-    pub(super) fn prune_whole_node<K: Kind>(&mut self, node: &Node) -> Step {
+    pub(super) fn prune_whole_node<K: NodeType>(&mut self, node: &Node) -> Step {
         if K::PV || node.position.in_check() || node.excluded.is_some() || node.beta.is_proven() {
             return Continue(());
         }
@@ -30,8 +30,8 @@ impl Search<'_> {
     #[inline(always)]
     fn reverse_futility(&self, node: &Node) -> Step {
         let position = node.position;
-        let officers = position.officers(position.turn());
-        let is_calm = node.improving && officers.is_disjoint(position.threats().by_pawn);
+        let pieces = position.non_pawns(position.turn());
+        let is_calm = node.improving && pieces.is_disjoint(position.threats().by_pawn);
         let margin = params::reverse_futility_margin() * node.depth
             - params::reverse_futility_improving() * i32::from(is_calm)
             + node.correction / 2;
@@ -50,7 +50,7 @@ impl Search<'_> {
             && node.estimate + params::razor_margin() * node.depth < node.alpha
             && node.alpha.value() < 2000
         {
-            let score = self.quiesce::<Scout>(node.position, node.alpha, node.beta, node.ply);
+            let score = self.quiesce::<NonPvNode>(node.position, node.alpha, node.beta, node.ply);
             if score <= node.alpha {
                 return Break(score);
             }
@@ -58,7 +58,7 @@ impl Search<'_> {
         Continue(())
     }
 
-    /// Above beta even without moving. That fails in zugzwang, so it needs an officer, and deep
+    /// Above beta even without moving. That fails in zugzwang, so it needs a piece, and deep
     /// results are verified.
     #[inline(always)]
     fn null_move(&mut self, node: &Node) -> Step {
@@ -68,8 +68,8 @@ impl Search<'_> {
             || node.estimate < beta
             || node.eval < beta + margin
             || ply < self.no_null_before
-            || self.earlier(ply, 1).landing == Landing::NONE
-            || position.officers(position.turn()).is_empty()
+            || self.earlier(ply, 1).piece_to == PieceTo::NONE
+            || position.non_pawns(position.turn()).is_empty()
         {
             return Continue(());
         }
@@ -78,14 +78,14 @@ impl Search<'_> {
             + ((node.estimate - beta) / params::null_lead_per_ply()).min(3);
         let reduced = depth - reduction;
         let child = self.enter_null(position, ply);
-        let score = -self.search::<Scout>(&child, -beta, -alpha, reduced, ply + 1, false);
+        let score = -self.search::<NonPvNode>(&child, -beta, -alpha, reduced, ply + 1, false);
         self.leave();
         if score < beta {
             return Continue(());
         }
         if depth >= params::null_verify_depth() && self.no_null_before == 0 {
             self.no_null_before = ply + 1 + reduced.max(0) as usize * 2 / 3;
-            let verified = self.search::<Scout>(position, alpha, beta, reduced, ply, false);
+            let verified = self.search::<NonPvNode>(position, alpha, beta, reduced, ply, false);
             self.no_null_before = 0;
             if verified < beta {
                 return Continue(());
@@ -97,27 +97,28 @@ impl Search<'_> {
     /// A capture that beats beta by a margin at less depth will almost surely beat it at full depth.
     #[inline(always)]
     fn probcut(&mut self, node: &Node) -> Step {
-        let Node { position, ply, hint, .. } = *node;
+        let Node { position, ply, tt_hit, .. } = *node;
         let (goal, depth) =
             (node.beta + params::probcut_margin(), node.depth - params::probcut_reduction());
-        let is_refuted = hint.bound != Bound::Unknown && hint.depth >= depth && hint.score < goal;
+        let is_refuted =
+            tt_hit.bound != Bound::Unknown && tt_hit.depth >= depth && tt_hit.score < goal;
         if node.depth < params::probcut_depth() || is_refuted || goal.is_proven() {
             return Continue(());
         }
-        let mut picker = Picker::new(node.hash_move, Move::NONE);
+        let mut picker = MovePicker::new(node.tt_move, Move::NONE);
         picker.only_winning(position, goal - node.eval);
         while let Some(mv) = picker.next(position, self.history, self.context(ply)) {
-            self.table.prefetch(position.likely_key_after(mv));
+            self.tt.prefetch(position.likely_key_after(mv));
             let child = self.enter(position, ply, mv);
-            let mut score = -self.quiesce::<Scout>(&child, -goal, -goal + 1, ply + 1);
+            let mut score = -self.quiesce::<NonPvNode>(&child, -goal, -goal + 1, ply + 1);
             if score >= goal && depth > 0 {
-                score = -self.search::<Scout>(
+                score = -self.search::<NonPvNode>(
                     &child,
                     -goal,
                     -goal + 1,
                     depth,
                     ply + 1,
-                    !node.expects_cutoff,
+                    !node.cut_node,
                 );
             }
             self.leave();
@@ -142,11 +143,11 @@ impl Search<'_> {
         &self,
         node: &Node,
         candidate: Candidate,
-        picker: &mut Picker,
+        picker: &mut MovePicker,
     ) -> bool {
         let Candidate { mv, number, history, .. } = candidate;
         let (position, depth) = (node.position, node.depth);
-        if !self.is_selective() || position.officers(position.turn()).is_empty() && depth > 2 {
+        if !self.is_selective() || position.non_pawns(position.turn()).is_empty() && depth > 2 {
             return false;
         }
         let patience = (params::late_move_base() + depth * depth) / (2 - i32::from(node.improving));
@@ -159,13 +160,13 @@ impl Search<'_> {
             picker.skip_quiet_moves();
         }
         if candidate.is_noisy {
-            let allowance = params::noisy_exchange_margin() * depth
-                + history / params::noisy_exchange_history_divisor();
-            return !picker.is_at_good_noisy() && !position.exchange_reaches(mv, -allowance.max(0));
+            let allowance =
+                params::noisy_see_margin() * depth + history / params::noisy_see_history_divisor();
+            return !picker.is_at_good_noisy() && !position.see_at_least(mv, -allowance.max(0));
         }
 
         // Quiet moves are judged at the depth that they would be searched to.
-        let reduced = (depth - self.reductions.get(depth, number) / 1024).max(0);
+        let reduced = (depth - self.lmr_table.get(depth, number) / 1024).max(0);
         if depth <= params::history_prune_depth()
             && history < -params::history_prune_margin() * depth
         {
@@ -183,6 +184,6 @@ impl Search<'_> {
             picker.skip_quiet_moves();
             return true;
         }
-        !position.exchange_reaches(mv, -params::quiet_exchange_margin() * reduced * reduced)
+        !position.see_at_least(mv, -params::quiet_see_margin() * reduced * reduced)
     }
 }

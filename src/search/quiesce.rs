@@ -4,15 +4,15 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use shakmaty::Role;
 
-use super::node::{Kind, Node, Step};
-use super::picker::Picker;
+use super::node::{Node, NodeType, Step};
+use super::picker::MovePicker;
 use super::searcher::Search;
 use super::{Bound, Score, params};
 use crate::board::geometry::ranks;
-use crate::board::{Move, Position, exchange_value};
+use crate::board::{Move, Position, see_value};
 
 impl Search<'_> {
-    pub(super) fn quiesce<K: Kind>(
+    pub(super) fn quiesce<K: NodeType>(
         &mut self,
         position: &Position,
         alpha: Score,
@@ -25,10 +25,10 @@ impl Search<'_> {
     }
 
     #[inline(always)]
-    fn settle<K: Kind>(&mut self, mut node: Node) -> Step<Score> {
+    fn settle<K: NodeType>(&mut self, mut node: Node) -> Step<Score> {
         self.apply_rules::<K>(&mut node)?;
-        self.probe_table::<K>(&mut node)?;
-        self.judge(&mut node);
+        self.probe_tt::<K>(&mut node)?;
+        self.static_evaluation(&mut node);
         self.stand_pat(&mut node)?;
         let (score, best) = self.search_captures::<K>(&mut node)?;
         let bound = if score >= node.beta { Bound::Lower } else { Bound::Upper };
@@ -43,7 +43,7 @@ impl Search<'_> {
             return Break(Score::DRAW);
         }
         if node.estimate >= node.beta {
-            if node.hint.raw_eval.is_none() {
+            if node.tt_hit.raw_eval.is_none() {
                 self.store(node, 0, node.estimate, Bound::Lower, Move::NONE);
             }
             return Break(node.estimate);
@@ -53,11 +53,11 @@ impl Search<'_> {
     }
 
     #[inline(always)]
-    fn search_captures<K: Kind>(&mut self, node: &mut Node) -> Step<(Score, Move)> {
+    fn search_captures<K: NodeType>(&mut self, node: &mut Node) -> Step<(Score, Move)> {
         let (position, ply, context) = (node.position, node.ply, self.context(node.ply));
-        let mut picker = Picker::new(node.hash_move, Move::NONE);
+        let mut picker = MovePicker::new(node.tt_move, Move::NONE);
         if !position.in_check() {
-            let least = if self.is_selective() { -params::quiescence_exchange() } else { -10_000 };
+            let least = if self.is_selective() { -params::quiescence_see() } else { -10_000 };
             picker.only_winning(position, least);
         }
         let (mut best, mut best_move, mut tried) =
@@ -76,7 +76,7 @@ impl Search<'_> {
                     continue;
                 }
             }
-            self.table.prefetch(position.likely_key_after(mv));
+            self.tt.prefetch(position.likely_key_after(mv));
             tried += 1;
             let child = self.enter(position, ply, mv);
             let score = -self.quiesce::<K>(&child, -node.beta, -node.alpha, ply + 1);
@@ -88,7 +88,7 @@ impl Search<'_> {
             if score > node.alpha {
                 (node.alpha, best_move) = (score, mv);
                 if K::PV {
-                    self.extend_variation(ply, mv);
+                    self.update_pv(ply, mv);
                 }
                 if score >= node.beta {
                     break;
@@ -113,10 +113,10 @@ fn futile_capture(node: &Node, mv: Move) -> Option<Score> {
         return None;
     }
     let floor = node.eval + params::quiescence_futility();
-    let ceiling = floor + exchange_value(position.victim(mv)) * params::quiescence_victim() / 100;
+    let ceiling = floor + see_value(position.victim(mv)) * params::quiescence_victim() / 100;
     let reach = if ceiling <= node.alpha {
         ceiling
-    } else if floor <= node.alpha && !position.exchange_reaches(mv, 1) {
+    } else if floor <= node.alpha && !position.see_at_least(mv, 1) {
         floor
     } else {
         return None;

@@ -71,7 +71,7 @@ impl Score {
         self.clamp(-Score::INFINITE, Score::INFINITE)
     }
 
-    /// For the hash table, where distances count from the node and not from the root.
+    /// For the TT, where distances count from the node and not from the root.
     pub fn to_stored(self, ply: usize) -> i16 {
         let shift = if self.is_proven() { ply as i32 * self.0.signum() } else { 0 };
         (self.0 + shift) as i16

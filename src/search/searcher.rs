@@ -3,11 +3,11 @@
 use arrayvec::ArrayVec;
 
 use super::correction::Corrections;
-use super::depth::Reductions;
-use super::history::{Context, History, Landing, QuietKey};
-use super::{Depth, Line, MAX_PLY, Progress, Score, Signals, Table, Task};
+use super::depth::LmrTable;
+use super::history::{ButterflyKey, Context, History, PieceTo};
+use super::{Depth, Line, MAX_PLY, Noise, Progress, Score, Signals, Task, TranspositionTable};
 use crate::board::{Move, Position, Trail};
-use crate::eval::{Evaluator, Weights, hunter};
+use crate::eval::{Evaluator, Weights, mating_side};
 
 /// How many nodes pass between looks at the limits: about half a millisecond.
 const POLL_INTERVAL: u64 = 1024;
@@ -17,8 +17,8 @@ pub struct Searcher {
     history: Box<History>,
     corrections: Box<Corrections>,
     evaluator: Evaluator,
-    reductions: Reductions,
-    variations: Box<[Variation]>,
+    lmr_table: LmrTable,
+    pv_table: Box<[Variation]>,
 }
 
 pub(super) type Variation = ArrayVec<Move, MAX_PLY>;
@@ -29,8 +29,8 @@ impl Default for Searcher {
             history: bytemuck::zeroed_box(),
             corrections: bytemuck::zeroed_box(),
             evaluator: Evaluator::new(Weights::built_in()),
-            reductions: Reductions::new(),
-            variations: vec![Variation::new(); MAX_PLY + 1].into(),
+            lmr_table: LmrTable::new(),
+            pv_table: vec![Variation::new(); MAX_PLY + 1].into(),
         }
     }
 }
@@ -47,7 +47,7 @@ impl Searcher {
         self.prepare(task, Some(observer)).deepen()
     }
 
-    /// Fills the hash table for the thread that leads, until the stop flag is raised.
+    /// Fills the TT for the main thread, until the stop flag is raised.
     pub fn help(&mut self, task: &Task) {
         self.prepare(task, None).deepen();
     }
@@ -59,17 +59,17 @@ impl Searcher {
     ) -> Search<'a> {
         self.evaluator.adopt(&task.weights);
         if cfg!(feature = "spsa") {
-            self.reductions = Reductions::new();
+            self.lmr_table = LmrTable::new();
         }
         Search {
             task,
-            table: &task.table,
+            tt: &task.tt,
             signals: &task.signals,
             history: &mut self.history,
             corrections: &mut self.corrections,
             evaluator: &mut self.evaluator,
-            reductions: &self.reductions,
-            variations: &mut self.variations,
+            lmr_table: &self.lmr_table,
+            pv_table: &mut self.pv_table,
             observer,
             trail: task.game.trail().clone(),
             frames: [Frame::EMPTY; 256],
@@ -92,9 +92,9 @@ pub(super) struct Frame {
     /// In a hunt for kings: the king of the side to move is cornered.
     pub is_hunted: bool,
     /// The move being searched.
-    pub landing: Landing,
+    pub piece_to: PieceTo,
     /// Set if that move is quiet.
-    pub quiet: Option<QuietKey>,
+    pub quiet: Option<ButterflyKey>,
     /// By how many plies that move is reduced.
     pub reduction: Depth,
     /// The move that a test of singularity leaves out.
@@ -109,7 +109,7 @@ impl Frame {
     const EMPTY: Frame = Frame {
         eval: None,
         is_hunted: false,
-        landing: Landing::NONE,
+        piece_to: PieceTo::NONE,
         quiet: None,
         reduction: 0,
         excluded: Move::NONE,
@@ -135,15 +135,15 @@ pub(super) struct Root {
 /// One thread at work on one task.
 pub(super) struct Search<'a> {
     pub task: &'a Task,
-    pub table: &'a Table,
+    pub tt: &'a TranspositionTable,
     signals: &'a Signals,
     pub history: &'a mut History,
     pub corrections: &'a mut Corrections,
     evaluator: &'a mut Evaluator,
-    pub reductions: &'a Reductions,
+    pub lmr_table: &'a LmrTable,
     /// The best line from each ply.
-    pub variations: &'a mut [Variation],
-    /// Only the thread that leads has one.
+    pub pv_table: &'a mut [Variation],
+    /// Only the main thread has one.
     pub observer: Option<&'a mut dyn FnMut(Progress)>,
     pub trail: Trail,
     /// Indexed by a wrapping byte, so the plies before the root find empty frames.
@@ -173,7 +173,12 @@ impl Search<'_> {
 
     #[inline(always)]
     pub fn context(&self, ply: usize) -> Context {
-        [1, 2, 4].map(|back| self.earlier(ply, back).landing)
+        [1, 2, 4].map(|back| self.earlier(ply, back).piece_to)
+    }
+
+    /// The main thread reports, manages the time and gives the answer.
+    pub fn is_main_thread(&self) -> bool {
+        self.observer.is_some()
     }
 
     /// Textbook mode exists for tests, so other builds do not pay for the question.
@@ -182,12 +187,12 @@ impl Search<'_> {
         !cfg!(test) || self.task.selective
     }
 
-    /// Plays a move. `leave` takes it back. The caller should prefetch its hash entry early.
+    /// Plays a move. `leave` takes it back. The caller should prefetch its TT entry early.
     #[inline(always)]
     pub fn enter(&mut self, position: &Position, ply: usize, mv: Move) -> Position {
         let frame = self.frame(ply);
-        frame.landing = Landing::of(position, mv);
-        frame.quiet = (!position.is_noisy(mv)).then(|| QuietKey::of(position, mv));
+        frame.piece_to = PieceTo::of(position, mv);
+        frame.quiet = (!position.is_noisy(mv)).then(|| ButterflyKey::of(position, mv));
         let child = position.play(mv);
         self.evaluator.prefetch(&child);
         self.trail.push(&child);
@@ -198,8 +203,8 @@ impl Search<'_> {
     /// Plays a null move. `leave` takes it back.
     pub fn enter_null(&mut self, position: &Position, ply: usize) -> Position {
         let child = position.pass();
-        self.table.prefetch(child.key());
-        (self.frame(ply).landing, self.frame(ply).quiet) = (Landing::NONE, None);
+        self.tt.prefetch(child.key());
+        (self.frame(ply).piece_to, self.frame(ply).quiet) = (PieceTo::NONE, None);
         self.trail.push_barrier(&child);
         self.nodes += 1;
         child
@@ -211,21 +216,23 @@ impl Search<'_> {
     }
 
     /// Makes the line from `ply` a move followed by the line from the next ply.
-    pub fn extend_variation(&mut self, ply: usize, mv: Move) {
-        let (upper, lower) = self.variations.split_at_mut(ply + 1);
+    pub fn update_pv(&mut self, ply: usize, mv: Move) {
+        let (upper, lower) = self.pv_table.split_at_mut(ply + 1);
         upper[ply].clear();
         upper[ply].push(mv);
         upper[ply].extend(lower[0].iter().copied());
     }
 
-    /// The evaluation before any correction, as the hash table keeps it.
+    /// The evaluation before any correction, as the TT keeps it.
     #[inline(always)]
     pub fn raw_eval(&mut self, position: &Position) -> i16 {
         let mut eval = self.evaluator.evaluate(position);
         // A weakened engine misjudges positions, but always the same way, and not the mating net.
-        if self.task.blur > 0 && hunter(position).is_none() {
-            let mut dice = fastrand::Rng::with_seed(position.key() ^ self.task.blur_seed);
-            eval += dice.i32(0..=self.task.blur) - dice.i32(0..=self.task.blur);
+        if let Some(Noise { amplitude, seed }) = self.task.noise
+            && mating_side(position).is_none()
+        {
+            let mut dice = fastrand::Rng::with_seed(position.key() ^ seed);
+            eval += dice.i32(0..=amplitude) - dice.i32(0..=amplitude);
         }
         eval as i16
     }
@@ -243,10 +250,10 @@ impl Search<'_> {
     fn poll(&mut self) {
         let (signals, total) = (self.signals, self.publish_nodes());
         self.next_poll = self.nodes + self.task.nodes.saturating_sub(total).clamp(1, POLL_INTERVAL);
-        let leads = self.observer.is_some();
-        // The leader's first iteration always finishes, so there is always a move. Each
+        let is_main = self.is_main_thread();
+        // The main thread's first iteration always finishes, so there is always a move. Each
         // thread watches the deadline itself, because the sleeping timer can wake late.
-        self.stopped |= (!leads || self.root.depth > 1)
+        self.stopped |= (!is_main || self.root.depth > 1)
             && (signals.is_stopped() || total >= self.task.nodes || signals.is_past_hard_limit());
     }
 

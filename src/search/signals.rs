@@ -1,4 +1,4 @@
-//! What the threads of one search share beside the hash table.
+//! What the threads of one search share beside the TT.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};

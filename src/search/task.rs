@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{Bound, Depth, MAX_DEPTH, Score, Signals, Table, Tablebases};
+use super::{Bound, Depth, MAX_DEPTH, Score, Signals, Tablebases, TranspositionTable};
 use crate::board::{Game, Move};
 use crate::eval::Weights;
 
@@ -15,6 +15,14 @@ pub struct RootMove {
     pub rank: i32,
     /// The result after this move, where the tablebases know it.
     pub verdict: Option<Score>,
+}
+
+/// An error that is added to evaluations, to play weaker.
+#[derive(Clone, Copy, Debug)]
+pub struct Noise {
+    /// The largest error, in centipawns.
+    pub amplitude: i32,
+    pub seed: u64,
 }
 
 /// One search, the same for every thread that works on it.
@@ -30,14 +38,13 @@ pub struct Task {
     pub soft_nodes: u64,
     /// The search ends when it has a mate in this many moves.
     pub mate: Option<i32>,
-    /// The largest error, in centipawns, that is added to evaluations to play weaker.
-    pub blur: i32,
-    pub blur_seed: u64,
-    /// Without this, nothing is pruned, reduced, extended or taken from the hash table.
+    /// None at full strength.
+    pub noise: Option<Noise>,
+    /// Without this, nothing is pruned, reduced, extended or taken from the TT.
     pub selective: bool,
     /// Prunes less around a cornered king. That finds mates sooner, but costs strength in games.
     pub hunts_kings: bool,
-    pub table: Arc<Table>,
+    pub tt: Arc<TranspositionTable>,
     pub weights: Arc<Weights>,
     pub tablebases: Option<Tablebases>,
     pub signals: Arc<Signals>,
@@ -45,7 +52,7 @@ pub struct Task {
 
 impl Task {
     /// A search of every move, without limits.
-    pub fn new(game: Game, table: Arc<Table>, weights: Arc<Weights>) -> Task {
+    pub fn new(game: Game, tt: Arc<TranspositionTable>, weights: Arc<Weights>) -> Task {
         let moves = game.position().legal_moves();
         Task {
             root_moves: moves.iter().map(|&mv| RootMove { mv, rank: 0, verdict: None }).collect(),
@@ -55,11 +62,10 @@ impl Task {
             nodes: u64::MAX,
             soft_nodes: u64::MAX,
             mate: None,
-            blur: 0,
-            blur_seed: 0,
+            noise: None,
             selective: true,
             hunts_kings: false,
-            table,
+            tt,
             weights,
             tablebases: None,
             signals: Arc::new(Signals::new(Instant::now())),

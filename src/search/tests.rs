@@ -8,7 +8,14 @@ use crate::board::{Ending, Game};
 use crate::eval::{Evaluator, Weights};
 
 fn task(game: &Game, depth: Depth) -> Task {
-    Task { depth, ..Task::new(game.clone(), Arc::new(Table::new(1).unwrap()), Weights::built_in()) }
+    Task {
+        depth,
+        ..Task::new(
+            game.clone(),
+            Arc::new(TranspositionTable::new(1).unwrap()),
+            Weights::built_in(),
+        )
+    }
 }
 
 fn best(task: &Task) -> Line {
@@ -31,7 +38,7 @@ impl Chess<'_> {
     fn is_drawn(&self) -> bool {
         let position = self.game.position();
         let is_stalemate = !position.in_check() && position.legal_moves().is_empty();
-        // Past the depth, the search only notices the stalemate of a side without officers.
+        // Past the depth, the search only notices the stalemate of a side without pieces.
         let is_noticed = self.ply < self.depth || position.is_bare_stalemate();
         self.ply > 0
             && (self.game.trail().is_repetition(self.ply)
@@ -219,11 +226,11 @@ fn the_basic_mates_are_won_without_tablebases() {
         ("8/8/8/4k3/8/8/8/KBB5 w - -", 20_000),
         ("8/8/8/4k3/8/8/8/KBN5 w - -", 150_000),
     ] {
-        let (mut game, mut searcher, table) =
-            (game(fen), Searcher::default(), Arc::new(Table::new(8).unwrap()));
+        let (mut game, mut searcher, tt) =
+            (game(fen), Searcher::default(), Arc::new(TranspositionTable::new(8).unwrap()));
         while game.ending().is_none() {
-            table.grow_older();
-            let task = Task { nodes, table: table.clone(), ..task(&game, 60) };
+            tt.new_search();
+            let task = Task { nodes, tt: tt.clone(), ..task(&game, 60) };
             game.play(searcher.lead(&task, &mut |_| {})[0].moves[0]);
         }
         assert_eq!(game.ending(), Some(Ending::Checkmate), "{fen}");

@@ -10,7 +10,7 @@ use super::openings;
 use super::record::{MAX_PLIES, Record};
 use crate::board::{Ending, Game};
 use crate::eval::Weights;
-use crate::search::{Line, Searcher, Table, Task};
+use crate::search::{Line, Searcher, Task, TranspositionTable};
 
 /// An opening is thrown away if a short search gives either side more than this.
 const BALANCE: i32 = 220;
@@ -28,19 +28,23 @@ pub fn dice(seed: u64, index: u64) -> Rng {
 
 pub struct Player {
     searcher: Searcher,
-    table: Arc<Table>,
+    tt: Arc<TranspositionTable>,
     weights: Arc<Weights>,
 }
 
 impl Player {
     pub fn new(weights: Arc<Weights>) -> io::Result<Player> {
-        Ok(Player { searcher: Searcher::default(), table: Arc::new(Table::new(2)?), weights })
+        Ok(Player {
+            searcher: Searcher::default(),
+            tt: Arc::new(TranspositionTable::new(2)?),
+            weights,
+        })
     }
 
     /// Finishes the iteration in which `nodes` is passed.
     fn think(&mut self, game: &Game, nodes: u64) -> Line {
-        self.table.grow_older();
-        let task = Task::new(game.clone(), self.table.clone(), self.weights.clone());
+        self.tt.new_search();
+        let task = Task::new(game.clone(), self.tt.clone(), self.weights.clone());
         let task = Task { soft_nodes: nodes, nodes: nodes.saturating_mul(8), depth: 40, ..task };
         self.searcher.lead(&task, &mut |_| {}).swap_remove(0)
     }
@@ -55,7 +59,7 @@ impl Player {
     /// runs to its end whatever the score, so that lopsided positions are seen too.
     pub fn play(&mut self, mut rng: Rng, nodes: u64) -> Record {
         self.searcher.forget();
-        self.table.clear(1);
+        self.tt.clear(1);
         let kind = rng.u32(0..100);
         let start = loop {
             let plies = rng.usize(6..=9);

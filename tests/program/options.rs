@@ -171,7 +171,7 @@ fn every_parameter_is_an_option_with_an_spsa_line() {
         run(&[option, "go depth 8"], "").stdout.split(" nodes ").last().unwrap()[..5].to_owned()
     };
     assert_ne!(
-        nodes("setoption name reduction_base value 0"),
-        nodes("setoption name reduction_base value 1600")
+        nodes("setoption name lmr_base value 0"),
+        nodes("setoption name lmr_base value 1600")
     );
 }

@@ -12,7 +12,7 @@ terms! { CenterControl after super::king_safety::END;
     OCCUPIED: "center-occupation" [cases(&["pawn", "piece"])] ~30, "{0} in the center";
     ATTACKED: "center-attack" [cases(&["pawn", "piece"])] ~15, "{0} control of the center";
     UNCONTESTED: "center-uncontested" [] ~15, "sole control of central squares";
-    /// For each safe square behind the central pawns, by the number of officers that need room.
+    /// For each safe square behind the central pawns, by the number of pieces that need room.
     SPACE: "space" [up_to(7)] ~8, "space";
 }
 
@@ -21,14 +21,14 @@ pub fn control(position: &Position, us: Color, attacks: &Attacks, sink: &mut imp
     let (ours, theirs, center) = (attacks.of(us), attacks.of(!us), Bitboard::CENTER);
     let pawns = position.pieces(us, Role::Pawn);
     sink.each(us, OCCUPIED.at([0]), center & pawns);
-    sink.each(us, OCCUPIED.at([1]), center & position.officers(us));
-    let by_officers =
+    sink.each(us, OCCUPIED.at([1]), center & position.non_pawns(us));
+    let by_pieces =
         ours.by(Role::Knight) | ours.by(Role::Bishop) | ours.by(Role::Rook) | ours.by(Role::Queen);
     sink.all(us, ATTACKED.at([0]), center & ours.by(Role::Pawn));
-    sink.all(us, ATTACKED.at([1]), center & by_officers);
+    sink.all(us, ATTACKED.at([1]), center & by_pieces);
     sink.all(us, UNCONTESTED.term(), center & ours.all & !theirs.all);
 
     let camp = beside(files_of(center)) & ranks(us, 1, 4);
     let room = (camp & ahead(!us, pawns) & !pawns & !theirs.all).count() as i32;
-    sink.count(us, SPACE.at([position.officers(us).count().min(7)]), room, Bitboard::EMPTY);
+    sink.count(us, SPACE.at([position.non_pawns(us).count().min(7)]), room, Bitboard::EMPTY);
 }

@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Color, Role, Square};
 
-use super::officer_points;
+use super::non_pawn_material;
 use crate::board::Position;
 use crate::board::geometry::{edge_distance, rank_edge_distance, shade_of, west};
 use crate::eval::sink::Sink;
@@ -12,51 +12,51 @@ terms! { Endgame after super::threats::END;
     EDGE: "bare-king-at-edge" [] ~100, "bare king driven to the edge";
     CORNER: "bare-king-in-bishop-corner" [] ~100, "bare king driven to the bishop's corner";
     KINGS_CLOSE: "king-closing-in" [] ~100, "king closing in";
-    HUNT: "bare-king" [] ~300, "enemy king is bare";
-    /// By the side's lead in officers.
+    BARE_KING: "bare-king" [] ~300, "enemy king is bare";
+    /// By the side's lead in pieces.
     NO_PAWNS: "no-pawns-left" [steps(&["behind", "level", "a-little-ahead", "a-minor-ahead", "far-ahead"])] ~100, "no pawns left";
     LONE_MINOR: "lone-minor-piece" [] ~150, "too little to mate with";
     BOTH_WINGS: "pawns-on-both-wings" [] ~30, "pawns on both wings";
-    /// For each pawn, when no officer is left on the board.
+    /// For each pawn, when no piece is left on the board.
     PAWN_ENDING: "pawn-ending" [] ~50, "pawns in a pawn ending";
 }
 
-/// The side that has only officers left and faces a bare king, if there is one.
+/// The side that has only pieces left and faces a bare king, if there is one.
 #[inline(always)]
-pub fn hunter(position: &Position) -> Option<Color> {
+pub fn mating_side(position: &Position) -> Option<Color> {
     if position.role(Role::Pawn).any() {
         return None;
     }
     Color::ALL
         .into_iter()
-        .find(|&side| position.officers(side).any() && position.officers(!side).is_empty())
+        .find(|&side| position.non_pawns(side).any() && position.non_pawns(!side).is_empty())
 }
 
 /// Results say little about the way to a certain win, and one weight of the wrong sign in the
 /// mating net spoils every later game.
 pub const FLOORS: [(Term, i32); 4] =
-    [(HUNT.term(), 250), (EDGE.term(), 10), (CORNER.term(), 10), (KINGS_CLOSE.term(), 10)];
+    [(BARE_KING.term(), 250), (EDGE.term(), 10), (CORNER.term(), 10), (KINGS_CLOSE.term(), 10)];
 
 /// Each feature grows as the net closes.
 #[inline(always)]
 pub fn mating_net(position: &Position, us: Color, sink: &mut impl Sink) {
-    let (king, prey) = (position.king(us), position.king(!us));
-    sink.one(us, HUNT.term(), prey);
+    let (king, bare_king) = (position.king(us), position.king(!us));
+    sink.one(us, BARE_KING.term(), bare_king);
     let walk =
         |a: Square, b: Square| (a.file().distance(b.file()) + a.rank().distance(b.rank())) as i32;
-    sink.count(us, KINGS_CLOSE.term(), 14 - walk(king, prey), king.into());
+    sink.count(us, KINGS_CLOSE.term(), 14 - walk(king, bare_king), king.into());
 
     let bishop = position.pieces(us, Role::Bishop).single_square();
     match bishop.filter(|_| position.straight_sliders().is_empty()) {
         // Bishop and knight can only force mate in a corner of the bishop's colour.
         Some(bishop) => {
             let corners = (Bitboard::CORNERS & shade_of(bishop)).into_iter();
-            let distance = corners.map(|corner| walk(corner, prey)).min().unwrap_or(7);
-            sink.count(us, CORNER.term(), 4 * (7 - distance), prey.into());
+            let distance = corners.map(|corner| walk(corner, bare_king)).min().unwrap_or(7);
+            sink.count(us, CORNER.term(), 4 * (7 - distance), bare_king.into());
         }
         None => {
-            let room = edge_distance(prey.file()) + rank_edge_distance(prey.rank());
-            sink.count(us, EDGE.term(), 2 * (6 - room as i32), prey.into());
+            let room = edge_distance(bare_king.file()) + rank_edge_distance(bare_king.rank());
+            sink.count(us, EDGE.term(), 2 * (6 - room as i32), bare_king.into());
         }
     }
 }
@@ -73,8 +73,8 @@ pub fn both_wings(position: &Position, us: Color, sink: &mut impl Sink) {
 pub fn material_to_win(position: &Position, us: Color, sink: &mut impl Sink) {
     let pawns = position.pieces(us, Role::Pawn);
     if pawns.is_empty() {
-        let points = officer_points(position, us);
-        let lead = match points - officer_points(position, !us) {
+        let points = non_pawn_material(position, us);
+        let lead = match points - non_pawn_material(position, !us) {
             ..0 => 0,
             0 => 1,
             1..=2 => 2,
@@ -82,9 +82,9 @@ pub fn material_to_win(position: &Position, us: Color, sink: &mut impl Sink) {
             4.. => 4,
         };
         sink.count(us, NO_PAWNS.at([lead]), 1, Bitboard::EMPTY);
-        sink.count(us, LONE_MINOR.term(), i32::from(points == 3), position.officers(us));
+        sink.count(us, LONE_MINOR.term(), i32::from(points == 3), position.non_pawns(us));
     }
-    if (position.officers(us) | position.officers(!us)).is_empty() {
+    if (position.non_pawns(us) | position.non_pawns(!us)).is_empty() {
         sink.count(us, PAWN_ENDING.term(), pawns.count() as i32, Bitboard::EMPTY);
     }
 }

@@ -9,13 +9,11 @@ use crate::board::Position;
 use crate::board::geometry::{beside, edge_distance, forward, ranks, relative_rank};
 use crate::eval::attacks::Attacks;
 use crate::eval::sink::Sink;
-use crate::eval::term::{
-    Axis, FILE_PAIRS, OFFICERS, TURN, cases, officer_index, steps, terms, up_to,
-};
+use crate::eval::term::{Axis, FILE_PAIRS, PIECES, TURN, cases, piece_index, steps, terms, up_to};
 
 /// Whether the attacker has a queen.
 const QUEEN: Axis = cases(&["without-queen", "with-queen"]);
-const OFFICER_SETS: Axis = cases(&[
+const PIECE_SETS: Axis = cases(&[
     "none", "N", "B", "BN", "R", "RN", "RB", "RBN", "Q", "QN", "QB", "QBN", "QR", "QRN", "QRB",
     "QRBN",
 ]);
@@ -30,16 +28,16 @@ terms! { KingSafety after super::mobility::END;
     NO_PAWNS: "pawnless-flank" [] ~40, "king far from the pawns";
     CASTLING: "castling-rights" [up_to(2)] ~30, "right to castle";
     /// By the number of the zone's squares that the piece hits.
-    ZONE_ATTACK: "king-zone-attack" [OFFICERS, up_to(4)] ~25, "attack on the king's zone";
-    /// By the number of attackers, and of officers that guard the zone.
+    ZONE_ATTACK: "king-zone-attack" [PIECES, up_to(4)] ~25, "attack on the king's zone";
+    /// By the number of attackers, and of pieces that guard the zone.
     ATTACKERS: "king-attackers" [QUEEN, up_to(4), up_to(3)] ~40, "safety from attack";
     /// By hits on the zone, weak squares in it and safe checks together.
     PRESSURE: "king-pressure" [QUEEN, up_to(31)] ~100, "safety from attack";
     WEAK_SQUARES: "weak-king-squares" [QUEEN, up_to(5)] ~40, "safety from attack";
-    SAFE_CHECK: "safe-check" [QUEEN, OFFICERS, up_to(2)] ~70, "exposure to {1} checks";
-    UNSAFE_CHECK: "unsafe-check" [QUEEN, OFFICERS] ~20, "exposure to {1} checks";
+    SAFE_CHECK: "safe-check" [QUEEN, PIECES, up_to(2)] ~70, "exposure to {1} checks";
+    UNSAFE_CHECK: "unsafe-check" [QUEEN, PIECES] ~20, "exposure to {1} checks";
     /// By the roles that have a safe check, and whether the attacker has the move.
-    CHECKERS: "safe-checkers" [QUEEN, TURN, OFFICER_SETS] ~40, "safety from attack";
+    CHECKERS: "safe-checkers" [QUEEN, TURN, PIECE_SETS] ~40, "safety from attack";
     /// By the pawns near the king, and the pressure in threes.
     COVER: "pressure-and-cover" [QUEEN, up_to(4), up_to(10)] ~30, "safety from attack";
     /// By the king's flight squares, and the pressure in threes.
@@ -79,7 +77,7 @@ pub fn shelter(position: &Position, us: Color, sink: &mut impl Sink) {
     sink.when(flank(king).is_disjoint(position.role(Role::Pawn)), us, NO_PAWNS.term(), king);
 }
 
-/// One of our officers against the enemy king's zone.
+/// One of our pieces against the enemy king's zone.
 #[inline(always)]
 pub fn zone_attack(
     us: Color,
@@ -90,7 +88,7 @@ pub fn zone_attack(
     sink: &mut impl Sink,
 ) {
     let hits = (reach & attacks.of(!us).king_zone).count();
-    sink.when(hits > 0, us, ZONE_ATTACK.at([officer_index(role), hits.min(4)]), square);
+    sink.when(hits > 0, us, ZONE_ATTACK.at([piece_index(role), hits.min(4)]), square);
     let ours = attacks.of_mut(us);
     ours.zone_attackers += usize::from(hits > 0);
     ours.zone_hits += hits;
@@ -121,20 +119,20 @@ pub fn danger(position: &Position, us: Color, attacks: &Attacks, sink: &mut impl
         (Role::Queen, diagonal | straight),
     ] {
         let checks = lines & theirs.by(role) & !position.side(!us);
-        let (officer, safe_count) = (officer_index(role), (checks & safe).count().min(2));
-        sink.when(safe_count > 0, us, SAFE_CHECK.at([queen, officer, safe_count]), king);
-        sink.when((checks & !safe).any(), us, UNSAFE_CHECK.at([queen, officer]), king);
-        checkers |= usize::from(safe_count > 0) << officer;
+        let (piece, safe_count) = (piece_index(role), (checks & safe).count().min(2));
+        sink.when(safe_count > 0, us, SAFE_CHECK.at([queen, piece, safe_count]), king);
+        sink.when((checks & !safe).any(), us, UNSAFE_CHECK.at([queen, piece]), king);
+        checkers |= usize::from(safe_count > 0) << piece;
     }
     let turn = usize::from(position.turn() != us);
     sink.when(checkers > 0, us, CHECKERS.at([queen, turn, checkers]), king);
-    let screens = position.screens() & position.side(!us) & !position.role(Role::Pawn);
-    sink.when(screens.any(), us, DISCOVERY.at([turn]), king);
+    let blockers = position.discovery_blockers() & position.side(!us) & !position.role(Role::Pawn);
+    sink.when(blockers.any(), us, DISCOVERY.at([turn]), king);
     let contact = ours.by(Role::King) & theirs.by(Role::Queen) & safe & !position.side(!us);
     sink.when(contact.any(), us, CONTACT_CHECK.term(), king);
 
     let near = ours.king_zone | forward(us, ours.king_zone);
-    let guards = (near & position.officers(us)).count().min(3);
+    let guards = (near & position.non_pawns(us)).count().min(3);
     let attackers = theirs.zone_attackers.min(4);
     sink.when(attackers > 0, us, ATTACKERS.at([queen, attackers, guards]), king);
     let pressure =

@@ -4,9 +4,9 @@ use shakmaty::{Bitboard, Color, Role};
 
 use crate::board::{Position, role_index};
 use crate::eval::sink::Sink;
-use crate::eval::term::{Axis, MEN, OFFICERS, cases, officer_index, steps, terms, up_to};
+use crate::eval::term::{Axis, MEN, PIECES, cases, piece_index, steps, terms, up_to};
 
-/// The officers of a side that has at most two.
+/// The pieces of a side that has at most two.
 const ARMY: Axis = cases(&[
     "none", "N", "B", "R", "Q", "NN", "BN", "BB", "RN", "RB", "RR", "QN", "QB", "QR", "QQ",
 ]);
@@ -23,15 +23,15 @@ terms! { Material after 0;
     PIECE: "material" [MEN] ~2000, "{0}";
     BISHOP_PAIR: "bishop-pair" [] ~60, "bishop pair";
     /// By the number of the side's own pawns.
-    WITH_PAWNS: "piece-with-pawns" [OFFICERS, up_to(8)] ~25, "{0}";
-    TWINS: "two-of-a-kind" [OFFICERS] ~40, "two {0}s";
+    WITH_PAWNS: "piece-with-pawns" [PIECES, up_to(8)] ~25, "{0}";
+    TWINS: "two-of-a-kind" [PIECES] ~40, "two {0}s";
     /// By the number of pawns that the side has. The last pawns are worth the most.
     PAWN_COUNT: "pawn-count" [up_to(8)] ~25, "pawn";
-    /// By the side's officers, the enemy's officers and the side's pawns.
+    /// By the side's pieces, the enemy's pieces and the side's pawns.
     ENDING: "ending" [ARMY, ARMY, up_to(8)] ~25, "worth of the pawns in this ending";
-    /// By the lead, the enemy's officers in rooks' worth, and the side's pawns.
+    /// By the lead, the enemy's pieces in rooks' worth, and the side's pawns.
     TRADING_DOWN: "lead" [LEAD, up_to(6), up_to(8)] ~20, "lead with this much left to trade";
-    /// By the lead and the number of the side's officers.
+    /// By the lead and the number of the side's pieces.
     OPPOSITE_BISHOPS: "lead-with-opposite-bishops" [LEAD, up_to(5)] ~20, "lead with opposite bishops";
     /// By the surplus in queens, rooks, minor pieces and pawns of the side with the heavier pieces.
     IMBALANCE: "imbalance"
@@ -39,9 +39,9 @@ terms! { Material after 0;
         ~25, "unlike material";
 }
 
-/// A side's officers on the scale of 3, 3, 5 and 9.
+/// A side's pieces on the scale of 3, 3, 5 and 9.
 #[inline(always)]
-pub fn officer_points(position: &Position, side: Color) -> i32 {
+pub fn non_pawn_material(position: &Position, side: Color) -> i32 {
     let count = |role: Role| position.pieces(side, role).count() as i32;
     3 * (count(Role::Knight) + count(Role::Bishop)) + 5 * count(Role::Rook) + 9 * count(Role::Queen)
 }
@@ -64,19 +64,19 @@ pub fn balance(position: &Position, us: Color, sink: &mut impl Sink) {
     sink.count(us, PAWN_COUNT.at([pawn_count]), i32::from(pawns.any()), pawns);
     for role in [Role::Knight, Role::Bishop, Role::Rook, Role::Queen] {
         let pieces = position.pieces(us, role);
-        sink.all(us, WITH_PAWNS.at([officer_index(role), pawn_count]), pieces);
+        sink.all(us, WITH_PAWNS.at([piece_index(role), pawn_count]), pieces);
         if role != Role::Bishop {
             let twins = i32::from(pieces.more_than_one());
-            sink.count(us, TWINS.at([officer_index(role)]), twins, pieces);
+            sink.count(us, TWINS.at([piece_index(role)]), twins, pieces);
         }
     }
 }
 
-/// A side's officers as an index into [`ARMY`].
+/// A side's pieces as an index into [`ARMY`].
 #[inline(always)]
 pub fn army(position: &Position, side: Color) -> Option<usize> {
-    let mut roles = position.officers(side).into_iter().filter_map(|at| position.role_at(at));
-    match [roles.next(), roles.next(), roles.next()].map(|role| role.map(officer_index)) {
+    let mut roles = position.non_pawns(side).into_iter().filter_map(|at| position.role_at(at));
+    match [roles.next(), roles.next(), roles.next()].map(|role| role.map(piece_index)) {
         [None, ..] => Some(0),
         [Some(only), None, _] => Some(1 + only),
         [Some(a), Some(b), None] => Some(5 + a.max(b) * (a.max(b) + 1) / 2 + a.min(b)),
@@ -95,13 +95,13 @@ pub fn against_enemy(position: &Position, us: Color, sink: &mut impl Sink) {
         report(ENDING.at([ours, theirs, pawns]));
     }
 
-    let theirs = officer_points(position, !us);
-    let lead = officer_points(position, us) - theirs + surplus(Role::Pawn);
+    let theirs = non_pawn_material(position, !us);
+    let lead = non_pawn_material(position, us) - theirs + surplus(Role::Pawn);
     if lead > 0 {
         let lead = lead.min(5) as usize - 1;
         report(TRADING_DOWN.at([lead, (theirs as usize).div_ceil(5).min(6), pawns]));
         if has_opposite_bishops(position) {
-            report(OPPOSITE_BISHOPS.at([lead, position.officers(us).count().min(5)]));
+            report(OPPOSITE_BISHOPS.at([lead, position.non_pawns(us).count().min(5)]));
         }
     }
 

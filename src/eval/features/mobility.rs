@@ -6,7 +6,7 @@ use crate::board::Position;
 use crate::board::geometry::{forward, piece_attacks, ranks};
 use crate::eval::attacks::Attacks;
 use crate::eval::sink::Sink;
-use crate::eval::term::{OFFICERS, officer_index, terms, up_to};
+use crate::eval::term::{PIECES, piece_index, terms, up_to};
 
 terms! { Mobility after super::passers::END;
     KNIGHT: "knight-mobility" [up_to(8)] ~50, "knight mobility";
@@ -15,7 +15,7 @@ terms! { Mobility after super::passers::END;
     QUEEN: "queen-mobility" [up_to(27)] ~50, "queen mobility";
     KING: "king-mobility" [up_to(8)] ~25, "king mobility";
     /// For each square in the enemy's half.
-    FORWARD: "forward-mobility" [OFFICERS] ~8, "{0} mobility";
+    FORWARD: "forward-mobility" [PIECES] ~8, "{0} mobility";
     PAWN_PUSHES: "pawn-mobility" [] ~10, "pawns free to advance";
     RESTRICTED: "contested-squares" [] ~10, "squares denied to the enemy";
     OUTNUMBERED: "dominated-squares" [] ~10, "squares held in the enemy's half";
@@ -31,7 +31,7 @@ pub fn area(position: &Position, us: Color, attacks: &Attacks) -> Bitboard {
         | attacks.of(!us).by(Role::Pawn))
 }
 
-/// What an officer attacks. It sees through friends that move along the same lines, and a
+/// What a piece attacks. It sees through friends that move along the same lines, and a
 /// pinned one keeps to the line of the pin.
 #[inline(always)]
 pub fn reach(position: &Position, us: Color, role: Role, square: Square) -> Bitboard {
@@ -48,7 +48,7 @@ pub fn reach(position: &Position, us: Color, role: Role, square: Square) -> Bitb
 }
 
 #[inline(always)]
-pub fn officer(us: Color, role: Role, square: Square, moves: Bitboard, sink: &mut impl Sink) {
+pub fn piece(us: Color, role: Role, square: Square, moves: Bitboard, sink: &mut impl Sink) {
     let count = moves.count();
     let term = match role {
         Role::Knight => KNIGHT.at([count]),
@@ -58,7 +58,7 @@ pub fn officer(us: Color, role: Role, square: Square, moves: Bitboard, sink: &mu
     };
     sink.one(us, term, square);
     let advanced = (moves & ranks(us, 4, 7)).count() as i32;
-    sink.count(us, FORWARD.at([officer_index(role)]), advanced, square.into());
+    sink.count(us, FORWARD.at([piece_index(role)]), advanced, square.into());
 }
 
 #[inline(always)]

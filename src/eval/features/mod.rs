@@ -18,8 +18,8 @@ mod threats;
 use shakmaty::Color::{Black, White};
 use shakmaty::{Bitboard, Color, Role};
 
-pub use endgame::hunter;
-pub use material::{has_opposite_bishops, officer_points};
+pub use endgame::mating_side;
+pub use material::{has_opposite_bishops, non_pawn_material};
 
 use super::attacks::Attacks;
 use super::sink::Sink;
@@ -59,8 +59,8 @@ pub fn floors() -> impl Iterator<Item = (Term, i32)> {
 /// Every feature of a position.
 #[inline(always)]
 pub fn all(position: &Position, sink: &mut impl Sink) {
-    if let Some(hunter) = hunter(position) {
-        return bare_king(position, hunter, sink);
+    if let Some(strong) = mating_side(position) {
+        return bare_king(position, strong, sink);
     }
     material_alone(position, sink);
     squares::pairs(position, White, sink);
@@ -72,9 +72,9 @@ pub fn all(position: &Position, sink: &mut impl Sink) {
 
 /// Against a bare king only material and the mating net matter. Other terms would be noise.
 #[inline(always)]
-pub fn bare_king(position: &Position, hunter: Color, sink: &mut impl Sink) {
-    material::count(position, hunter, sink);
-    endgame::mating_net(position, hunter, sink);
+pub fn bare_king(position: &Position, strong: Color, sink: &mut impl Sink) {
+    material::count(position, strong, sink);
+    endgame::mating_net(position, strong, sink);
 }
 
 /// The features that depend on the material alone.
@@ -116,24 +116,24 @@ fn side_pawns_and_king(position: &Position, us: Color, passers: Bitboard, sink: 
 #[inline(always)]
 pub fn with_pieces(position: &Position, passers: Bitboard, sink: &mut impl Sink) {
     let mut attacks = Attacks::of_pawns_and_kings(position);
-    officers(position, White, &mut attacks, sink);
-    officers(position, Black, &mut attacks, sink);
+    pieces(position, White, &mut attacks, sink);
+    pieces(position, Black, &mut attacks, sink);
     with_attacks(position, White, passers, &attacks, sink);
     with_attacks(position, Black, passers, &attacks, sink);
     pawn_endings::all(position, passers, sink);
 }
 
 #[inline(always)]
-fn officers(position: &Position, us: Color, attacks: &mut Attacks, sink: &mut impl Sink) {
-    officers_of(Role::Knight, position, us, attacks, sink);
-    officers_of(Role::Bishop, position, us, attacks, sink);
-    officers_of(Role::Rook, position, us, attacks, sink);
-    officers_of(Role::Queen, position, us, attacks, sink);
+fn pieces(position: &Position, us: Color, attacks: &mut Attacks, sink: &mut impl Sink) {
+    pieces_of(Role::Knight, position, us, attacks, sink);
+    pieces_of(Role::Bishop, position, us, attacks, sink);
+    pieces_of(Role::Rook, position, us, attacks, sink);
+    pieces_of(Role::Queen, position, us, attacks, sink);
 }
 
-/// Visits each officer of one role, and adds what it attacks to the maps.
+/// Visits each piece of one role, and adds what it attacks to the maps.
 #[inline(always)]
-fn officers_of(
+fn pieces_of(
     role: Role,
     position: &Position,
     us: Color,
@@ -144,8 +144,8 @@ fn officers_of(
     for square in position.pieces(us, role) {
         let reach = mobility::reach(position, us, role, square);
         attacks.of_mut(us).add(role, reach);
-        mobility::officer(us, role, square, reach & area, sink);
-        placement::officer(position, us, role, square, reach, sink);
+        mobility::piece(us, role, square, reach & area, sink);
+        placement::piece(position, us, role, square, reach, sink);
         king_safety::zone_attack(us, role, square, reach, attacks, sink);
     }
 }

@@ -10,7 +10,7 @@ use crate::eval::attacks::Attacks;
 use crate::eval::sink::Sink;
 use crate::eval::term::{Axis, FILE_PAIRS, RANKS, ROLES, Term, cases, terms, up_to};
 
-/// The enemy's officers.
+/// The enemy's pieces.
 const DEFENDERS: Axis = cases(&["none", "knight", "bishop", "rook", "queen", "two", "more"]);
 const FREEDOM: Axis = cases(&["blockaded", "held-back", "able-to-advance", "with-a-free-path"]);
 
@@ -119,17 +119,17 @@ fn road(position: &Position, us: Color, pawn: Square, attacks: &Attacks, sink: &
 fn defence(position: &Position, us: Color, pawn: Square, sink: &mut impl Sink) {
     let (rank, square) = (relative_rank(us, pawn), Bitboard::from(pawn));
     let (stop, path) = (forward(us, square), ahead(us, square));
-    let (king, officers) = (position.king(!us), position.officers(!us));
+    let (king, pieces) = (position.king(!us), position.non_pawns(!us));
     let role_on = |squares: Bitboard| {
         squares.first().and_then(|square| position.role_at(square)).map_or(0, role_index)
     };
     let defenders =
-        if officers.more_than_one() { 3 + officers.count().min(3) } else { role_on(officers) };
+        if pieces.more_than_one() { 3 + pieces.count().min(3) } else { role_on(pieces) };
     sink.one(us, AGAINST.at([defenders, rank]), pawn);
     sink.when((path | beside(path)).contains(king), us, KING_IN_FRONT.at([defenders, rank]), pawn);
     sink.when(stop.intersects(position.side(!us)), us, BLOCKADER.at([role_on(stop), rank]), pawn);
 
-    if officers.is_empty() {
+    if pieces.is_empty() {
         let queening = Square::from_coords(pawn.file(), (!us).backrank());
         let moves_needed = (7 - rank as u32).min(5) + u32::from(position.turn() != us);
         sink.when(king.distance(queening) > moves_needed, us, UNSTOPPABLE.term(), pawn);

@@ -19,10 +19,10 @@ terms! { Endgame after super::endgame::END;
     SPARE_MOVES: "spare-moves" [up_to(4)] ~30, "spare pawn moves";
 }
 
-/// Reports nothing while an officer is on the board.
+/// Reports nothing while a piece is on the board.
 #[inline(always)]
 pub fn all(position: &Position, passers: Bitboard, sink: &mut impl Sink) {
-    if (position.officers(Color::White) | position.officers(Color::Black)).is_empty() {
+    if (position.non_pawns(Color::White) | position.non_pawns(Color::Black)).is_empty() {
         for us in Color::ALL {
             kings(position, us, passers, sink);
             tempi(position, us, passers, sink);

@@ -6,7 +6,7 @@ use crate::board::Position;
 use crate::board::geometry::{ahead, beside, files_of, forward, ranks, shade_of};
 use crate::eval::attacks::Attacks;
 use crate::eval::sink::Sink;
-use crate::eval::term::{MINORS, cases, officer_index, terms, up_to};
+use crate::eval::term::{MINORS, cases, piece_index, terms, up_to};
 
 terms! { Placement after super::pawn_endings::END;
     OUTPOST: "outpost" [MINORS, cases(&["unsupported", "supported"])] ~35, "outpost";
@@ -25,7 +25,7 @@ terms! { Placement after super::pawn_endings::END;
 }
 
 #[inline(always)]
-pub fn officer(
+pub fn piece(
     position: &Position,
     us: Color,
     role: Role,
@@ -79,7 +79,7 @@ pub fn posts(position: &Position, us: Color, attacks: &Attacks, sink: &mut impl 
     let holes = ranks(us, 3, 5) & !challengeable & !files_of(Bitboard::CORNERS);
     let supported = attacks.of(us).by(Role::Pawn);
     for role in [Role::Knight, Role::Bishop] {
-        let (minors, minor) = (position.pieces(us, role), officer_index(role));
+        let (minors, minor) = (position.pieces(us, role), piece_index(role));
         sink.each(us, OUTPOST.at([minor, 0]), minors & holes & !supported);
         sink.each(us, OUTPOST.at([minor, 1]), minors & holes & supported);
         let in_reach = attacks.of(us).by(role) & holes & supported & !position.side(us);

@@ -11,7 +11,7 @@ use crate::board::geometry::relative_rank;
 use crate::board::{Position, role_index};
 use crate::eval::sink::Sink;
 use crate::eval::term::{
-    Axis, FILES, MEN, OFFICERS, OWNER, PAWN_RANKS, RANKS, ROLES, Term, cases, officer_index, steps,
+    Axis, FILES, MEN, OWNER, PAWN_RANKS, PIECES, RANKS, ROLES, Term, cases, piece_index, steps,
     terms, up_to,
 };
 
@@ -21,7 +21,7 @@ const RANK_GAP: Axis = steps(&[
     "ahead3", "ahead4", "ahead5", "ahead6", "ahead7",
 ]);
 /// Every role but the pawn.
-const PIECES: Axis = cases(ROLES.labels.split_at(1).1);
+const PIECES_AND_KING: Axis = cases(ROLES.labels.split_at(1).1);
 /// How far a king has come from its back rank.
 const KING_RANK: Axis = steps(&["1st", "2nd", "3rd-4th", "beyond"]);
 const QUEENSIDE: Axis = steps(FILES.labels.split_at(4).0);
@@ -33,10 +33,10 @@ terms! { Placement after super::placement::END;
     FROM_OWN_KING: "from-own-king" [MEN, RANK_GAP, up_to(7)] ~10, "{0} placement";
     FROM_ENEMY_KING: "from-enemy-king" [MEN, RANK_GAP, up_to(7)] ~12, "{0} placement";
     /// By a king's region and the piece's square, mirrored so that the king is on the queenside.
-    WITH_KING: "with-king" [OFFICERS, OWNER, KING_RANK, QUEENSIDE, RANKS, FILES] ~8, "{0} placement";
+    WITH_KING: "with-king" [PIECES, OWNER, KING_RANK, QUEENSIDE, RANKS, FILES] ~8, "{0} placement";
     /// By the piece's square and a pawn's, mirrored so that the piece is on the queenside.
     WITH_PAWN: "with-pawn"
-        [PIECES, OWNER, RANKS.unordered(), QUEENSIDE.unordered(), PAWN_RANKS.unordered(), FILES.unordered()]
+        [PIECES_AND_KING, OWNER, RANKS.unordered(), QUEENSIDE.unordered(), PAWN_RANKS.unordered(), FILES.unordered()]
         ~2, "{0} among {1} pawns";
 }
 
@@ -73,12 +73,12 @@ pub fn with_king(
     if role != Role::Pawn {
         let region = [0, 1, 2, 2, 3, 3, 3, 3][relative_rank(owner, king)];
         let whose = usize::from(owner != us);
-        let place = [officer_index(role), whose, region, king_file, rank, file];
+        let place = [piece_index(role), whose, region, king_file, rank, file];
         sink.one(us, WITH_KING.at(place), square);
     }
 }
 
-/// An officer or the king of ours, and one of the pawns.
+/// A piece or the king of ours, and one of the pawns.
 #[inline(always)]
 pub fn with_pawn(
     (us, role, square): (Color, Role, Square),
@@ -89,7 +89,7 @@ pub fn with_pawn(
     let (rank, file) = seen_by(us, is_kingside, square);
     let (pawn_rank, pawn_file) = seen_by(us, is_kingside, pawn);
     let whose = usize::from(owner != us);
-    let place = [officer_index(role), whose, rank, file, pawn_rank - 1, pawn_file];
+    let place = [piece_index(role), whose, rank, file, pawn_rank - 1, pawn_file];
     sink.one(us, WITH_PAWN.at(place), square);
 }
 
@@ -111,7 +111,7 @@ pub fn pawns_and_king(position: &Position, us: Color, sink: &mut impl Sink) {
     }
 }
 
-/// All other pairs: our officers with the kings and the pawns, and our king with the pawns.
+/// All other pairs: our pieces with the kings and the pawns, and our king with the pawns.
 #[inline(always)]
 pub fn pairs(position: &Position, us: Color, sink: &mut impl Sink) {
     for square in position.side(us) & !position.role(Role::Pawn) {

@@ -6,20 +6,20 @@ use crate::board::geometry::{forward, pawn_attacks, piece_attacks, ranks};
 use crate::board::{Position, role_index};
 use crate::eval::attacks::Attacks;
 use crate::eval::sink::Sink;
-use crate::eval::term::{Axis, MEN, OFFICERS, ROLES, TURN, cases, officer_index, terms};
+use crate::eval::term::{Axis, MEN, PIECES, ROLES, TURN, cases, piece_index, terms};
 
 const GUARD: Axis = cases(&["loose", "defended"]);
 
 terms! { Threats after super::center::END;
     TEMPO: "tempo" [] ~40, "right to move";
     /// By the cheapest attacker.
-    ON_OFFICER: "threat" [TURN, GUARD, ROLES, OFFICERS] ~60, "{2} attack on a {1} {3}";
+    ON_PIECE: "threat" [TURN, GUARD, ROLES, PIECES] ~60, "{2} attack on a {1} {3}";
     ON_PAWN: "threat-on-pawn" [TURN, cases(&["minor-piece", "rook", "queen", "king"])] ~30, "{1} attack on a weak pawn";
     HANGING_PAWN: "hanging-pawn" [TURN] ~30, "attack on a loose pawn";
     DOUBLE: "double-attack" [TURN] ~80, "double attack";
     PUSH: "pawn-push-threat" [TURN] ~30, "threat to hit it with a pawn";
     FORK: "knight-fork-threat" [TURN] ~40, "threat of a knight fork";
-    QUEEN_HUNT: "queen-harassment" [TURN, cases(&["knight", "bishop", "rook"])] ~25, "{1} ready to hit the queen";
+    QUEEN_ATTACK: "queen-harassment" [TURN, cases(&["knight", "bishop", "rook"])] ~25, "{1} ready to hit the queen";
     LOOSE: "loose-piece" [] ~15, "undefended piece";
     PINNED: "pinned" [MEN] ~40, "pinned {0}";
     QUEEN_XRAY: "queen-in-line" [] ~30, "queen in line with an enemy piece";
@@ -31,7 +31,7 @@ pub fn against_enemy(position: &Position, us: Color, attacks: &Attacks, sink: &m
     sink.count(us, TEMPO.term(), turn as i32, Bitboard::EMPTY);
     direct(position, us, turn, attacks, sink);
     prepared(position, us, turn, attacks, sink);
-    sink.each(us, LOOSE.term(), position.officers(us) & !attacks.of(us).all);
+    sink.each(us, LOOSE.term(), position.non_pawns(us) & !attacks.of(us).all);
     for square in position.pinned() & position.side(us) {
         sink.one(us, PINNED.at([position.role_at(square).map_or(0, role_index)]), square);
     }
@@ -48,12 +48,12 @@ fn direct(position: &Position, us: Color, turn: usize, attacks: &Attacks, sink: 
     for index in 1..5 {
         within[index] = within[index - 1] | ours.by(Role::ALL[index]);
     }
-    let targets = position.officers(!us) & ours.all;
+    let targets = position.non_pawns(!us) & ours.all;
     for square in targets {
         let attacker = within.iter().filter(|squares| !squares.contains(square)).count();
-        let victim = position.role_at(square).map_or(0, officer_index);
+        let victim = position.role_at(square).map_or(0, piece_index);
         let guard = usize::from(defended.contains(square));
-        sink.one(us, ON_OFFICER.at([turn, guard, attacker, victim]), square);
+        sink.one(us, ON_PIECE.at([turn, guard, attacker, victim]), square);
     }
     let pressed = targets
         & (!defended
@@ -77,7 +77,7 @@ fn prepared(position: &Position, us: Color, turn: usize, attacks: &Attacks, sink
     let single = forward(us, position.pieces(us, Role::Pawn)) & empty;
     let pushes = single | forward(us, single & ranks(us, 2, 2)) & empty;
     let safe_pushes = pushes & !theirs.by(Role::Pawn) & (ours.all | !theirs.all);
-    sink.each(us, PUSH.at([turn]), pawn_attacks(us, safe_pushes) & position.officers(!us));
+    sink.each(us, PUSH.at([turn]), pawn_attacks(us, safe_pushes) & position.non_pawns(!us));
 
     let safe =
         !position.side(us) & (!theirs.all | ours.twice & !theirs.twice & !theirs.by(Role::Pawn));
@@ -102,14 +102,14 @@ fn prepared(position: &Position, us: Color, turn: usize, attacks: &Attacks, sink
         sink.when(
             hops.intersects(attacks::knight_attacks(queen)),
             us,
-            QUEEN_HUNT.at([turn, 0]),
+            QUEEN_ATTACK.at([turn, 0]),
             queen,
         );
-        sink.when(diagonal.intersects(backed), us, QUEEN_HUNT.at([turn, 1]), queen);
-        sink.when(straight.intersects(backed), us, QUEEN_HUNT.at([turn, 2]), queen);
+        sink.when(diagonal.intersects(backed), us, QUEEN_ATTACK.at([turn, 1]), queen);
+        sink.when(straight.intersects(backed), us, QUEEN_ATTACK.at([turn, 2]), queen);
         let x_ray = |role: Role| {
-            let screens = piece_attacks(role, queen, !empty) & !position.role(Role::Pawn);
-            piece_attacks(role, queen, !empty & !screens) & !screens & position.pieces(us, role)
+            let blockers = piece_attacks(role, queen, !empty) & !position.role(Role::Pawn);
+            piece_attacks(role, queen, !empty & !blockers) & !blockers & position.pieces(us, role)
         };
         let in_line = (x_ray(Role::Bishop) | x_ray(Role::Rook)).any();
         sink.when(in_line, !us, QUEEN_XRAY.term(), queen);

@@ -6,14 +6,14 @@ use crate::board::Move;
 
 /// How the best move and its score have behaved from one iteration to the next.
 #[derive(Default)]
-pub(super) struct Pace {
+pub(super) struct TimeManager {
     best: Move,
     /// For how many iterations the best move has stayed the same.
     streak: i32,
     average: Option<Score>,
 }
 
-impl Pace {
+impl TimeManager {
     /// Takes in an iteration, and returns the factor to apply to the soft limit.
     fn factor(&mut self, line: &Line, node_share: f64) -> f64 {
         let percent = |value: i32| f64::from(value) / 100.0;
@@ -33,12 +33,12 @@ impl Pace {
 }
 
 impl Search<'_> {
-    pub(super) fn has_enough(&mut self, line: &Line, pace: &mut Pace) -> bool {
+    pub(super) fn has_enough(&mut self, line: &Line, manager: &mut TimeManager) -> bool {
         let task = self.task;
         let mate = line.score.moves_to_mate().filter(|&moves| moves > 0);
         let found_mate = mate.zip(task.mate).is_some_and(|(found, wanted)| found <= wanted);
         let spent = self.root.effort.get(&line.moves[0]).copied().unwrap_or(0);
-        let factor = pace.factor(line, spent as f64 / self.nodes.max(1) as f64);
+        let factor = manager.factor(line, spent as f64 / self.nodes.max(1) as f64);
         let out_of_time = task.signals.soft_limit().is_some_and(|limit| {
             let is_forced = task.root_moves.len() == 1 && line.depth >= 4;
             let is_solved =

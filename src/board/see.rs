@@ -1,4 +1,4 @@
-//! Static exchange evaluation: what a series of captures on one square wins.
+//! Static exchange evaluation (SEE): what a series of captures on one square wins.
 
 use shakmaty::{Bitboard, Role, Square, attacks};
 
@@ -6,7 +6,7 @@ use super::{Move, Position};
 
 /// What a piece counts for in an exchange: the 1, 3, 3, 5, 9 that players learn.
 #[inline(always)]
-pub fn exchange_value(role: Option<Role>) -> i32 {
+pub fn see_value(role: Option<Role>) -> i32 {
     const VALUES: [i32; 7] = [0, 100, 300, 300, 500, 900, 0];
     VALUES[role.map_or(0, |role| role as usize)]
 }
@@ -14,26 +14,26 @@ pub fn exchange_value(role: Option<Role>) -> i32 {
 impl Position {
     /// Whether a move wins at least `threshold` when both sides capture on its target square,
     /// cheapest piece first, for as long as it pays them.
-    pub fn exchange_reaches(&self, mv: Move, threshold: i32) -> bool {
+    pub fn see_at_least(&self, mv: Move, threshold: i32) -> bool {
         if mv.is_castle() {
             return threshold <= 0;
         }
         let (from, to) = (mv.from(), mv.to());
         let (mover, lands) = (self.mover(mv), mv.promotion().unwrap_or(self.mover(mv)));
-        let promotion_gain = exchange_value(Some(lands)) - exchange_value(Some(mover));
+        let promotion_gain = see_value(Some(lands)) - see_value(Some(mover));
         // How far ahead of its goal the side that captured last stands.
-        let mut lead = exchange_value(self.victim(mv)) + promotion_gain - threshold;
+        let mut lead = see_value(self.victim(mv)) + promotion_gain - threshold;
         if lead < 0 {
             return false;
         }
-        let mut exposed = exchange_value(Some(lands));
+        let mut exposed = see_value(Some(lands));
         let unopposed = self.threats.all.is_disjoint(Bitboard::from(from).with(to));
         if lead >= exposed || (unopposed && !mv.is_en_passant()) {
             return true;
         }
         // If a pawn takes back, winning that pawn is the most to hope for.
         let pawns_are_free = self.pinned.is_disjoint(self.role(Role::Pawn));
-        let outweighs_pawn = exposed > lead + exchange_value(Some(Role::Pawn));
+        let outweighs_pawn = exposed > lead + see_value(Some(Role::Pawn));
         if self.threats.by_pawn.contains(to) & pawns_are_free & outweighs_pawn {
             return false;
         }
@@ -57,7 +57,7 @@ impl Position {
             }
             // The goals are opposed: one side needs the threshold, the other one less.
             (leader, lead) = (!leader, exposed - lead - 1);
-            exposed = exchange_value(Some(role));
+            exposed = see_value(Some(role));
             occupied ^= (replies & self.role(role)).isolate_first();
             attackers |= attacks::bishop_attacks(to, occupied) & self.diagonal_sliders()
                 | attacks::rook_attacks(to, occupied) & self.straight_sliders();

@@ -1,4 +1,4 @@
-//! The hash table: lock-free, shared by all threads, three entries to a 32-byte bucket.
+//! The transposition table (TT): lock-free, shared by all threads, three entries to a bucket.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64};
@@ -18,7 +18,7 @@ const HUGE_PAGE: usize = 2 << 20;
 
 /// What a search learned about a position. The score is in its stored form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct TtEntry {
     pub mv: Move,
     pub score: i16,
     /// The evaluation before any correction.
@@ -29,7 +29,7 @@ pub struct Entry {
     pub was_pv: bool,
 }
 
-impl Entry {
+impl TtEntry {
     /// The depth is stored plus one, so a word in use is never zero.
     fn pack(self, age: u8) -> u64 {
         u64::from(self.mv.bits())
@@ -42,8 +42,8 @@ impl Entry {
     }
 
     #[inline(always)]
-    fn unpack(word: u64) -> Entry {
-        Entry {
+    fn unpack(word: u64) -> TtEntry {
+        TtEntry {
             mv: Move::from_bits(word as u16),
             score: (word >> 16) as i16,
             eval: (word >> 32) as i16,
@@ -89,7 +89,7 @@ impl Bucket {
     }
 }
 
-pub struct Table {
+pub struct TranspositionTable {
     /// Points into `_memory`, and is never lent for longer than `self`.
     buckets: &'static [Bucket],
     _memory: MmapMut,
@@ -97,9 +97,9 @@ pub struct Table {
     is_resident: AtomicBool,
 }
 
-impl Table {
+impl TranspositionTable {
     /// Reserves an empty table. The system supplies its pages when they are first written.
-    pub fn new(mebibytes: usize) -> io::Result<Table> {
+    pub fn new(mebibytes: usize) -> io::Result<TranspositionTable> {
         let bytes = mebibytes.max(1).checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory)?;
         let mut memory = MmapMut::map_anon(bytes.saturating_add(HUGE_PAGE))?;
         let offset = memory.as_ptr().align_offset(HUGE_PAGE);
@@ -111,7 +111,7 @@ impl Table {
         // SAFETY: the range is inside the mapping and aligned, zero bytes are valid atomics, and
         // the mapping neither moves nor is touched in another way while the table lives.
         let buckets = unsafe { std::slice::from_raw_parts(start, bytes / size_of::<Bucket>()) };
-        Ok(Table {
+        Ok(TranspositionTable {
             buckets,
             _memory: memory,
             age: AtomicU8::new(0),
@@ -152,7 +152,7 @@ impl Table {
     }
 
     /// Marks the start of a search. Entries of earlier ones give way more easily.
-    pub fn grow_older(&self) {
+    pub fn new_search(&self) {
         self.age.store((self.age.load(Relaxed) + 1) % AGES, Relaxed);
     }
 
@@ -168,15 +168,15 @@ impl Table {
 
     /// The entry of a position. Keys can collide, so its move may be illegal.
     #[inline(always)]
-    pub fn probe(&self, key: u64) -> Option<Entry> {
-        self.bucket(key).find(key).map(|(_, word)| Entry::unpack(word))
+    pub fn probe(&self, key: u64) -> Option<TtEntry> {
+        self.bucket(key).find(key).map(|(_, word)| TtEntry::unpack(word))
     }
 
     #[inline(never)]
-    pub fn store(&self, key: u64, mut entry: Entry) {
+    pub fn store(&self, key: u64, mut entry: TtEntry) {
         let (bucket, age) = (self.bucket(key), self.age.load(Relaxed));
         let way = if let Some((way, word)) = bucket.find(key) {
-            let old = Entry::unpack(word);
+            let old = TtEntry::unpack(word);
             let much_shallower = entry.depth + 3 + 2 * Depth::from(entry.was_pv) < old.depth;
             if much_shallower && entry.bound != Bound::Exact && age_of(word) == age {
                 return;
@@ -188,7 +188,7 @@ impl Table {
         } else {
             let worth = |way: usize| {
                 let word = bucket.words[way].load(Relaxed);
-                Entry::unpack(word).depth - 4 * Depth::from(age.wrapping_sub(age_of(word)) % AGES)
+                TtEntry::unpack(word).depth - 4 * Depth::from(age.wrapping_sub(age_of(word)) % AGES)
             };
             // The way rides in the low bits, so that finding the least takes no branch.
             (0..WAYS).fold(Depth::MAX, |least, way| least.min(worth(way) * 4 + way as Depth))
@@ -218,14 +218,14 @@ mod tests {
 
     use super::*;
 
-    fn entry(depth: Depth) -> Entry {
+    fn entry(depth: Depth) -> TtEntry {
         let mv = Move::new(Square::E2, Square::E4);
-        Entry { mv, score: -31_000, eval: -5, depth, bound: Bound::Upper, was_pv: true }
+        TtEntry { mv, score: -31_000, eval: -5, depth, bound: Bound::Upper, was_pv: true }
     }
 
     #[test]
     fn an_entry_comes_back_whole_and_only_for_its_key() {
-        let table = Table::new(1).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         table.store(7, entry(9));
         assert_eq!(table.probe(7), Some(entry(9)));
         assert_eq!(table.probe(8), None);
@@ -235,18 +235,18 @@ mod tests {
 
     #[test]
     fn a_fail_low_keeps_the_known_move() {
-        let table = Table::new(1).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         table.store(7, entry(3));
-        table.store(7, Entry { mv: Move::NONE, ..entry(4) });
+        table.store(7, TtEntry { mv: Move::NONE, ..entry(4) });
         assert_eq!(table.probe(7), Some(entry(4)));
     }
 
     #[test]
     fn a_full_bucket_gives_up_stale_entries_before_fresh_ones() {
-        let table = Table::new(1).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         table.store(1, entry(8));
-        table.grow_older();
-        table.grow_older();
+        table.new_search();
+        table.new_search();
         (2..=4).for_each(|key| table.store(key, entry(3)));
         assert_eq!(table.probe(1), None);
         assert!((2..=4).all(|key| table.probe(key).is_some()));
@@ -254,7 +254,7 @@ mod tests {
 
     #[test]
     fn a_torn_entry_matches_nothing() {
-        let table = Table::new(1).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         table.store(7, entry(3));
         table.bucket(7).words[0].store(entry(20).pack(0), Relaxed);
         assert_eq!(table.probe(7), None);
@@ -262,7 +262,7 @@ mod tests {
 
     #[test]
     fn a_large_table_is_cleared_to_its_end() {
-        let table = Table::new(97).unwrap();
+        let table = TranspositionTable::new(97).unwrap();
         table.store(u64::MAX, entry(3));
         table.clear(3);
         assert_eq!(table.probe(u64::MAX), None);
