@@ -43,6 +43,11 @@ dist:
 
 test:
 	cargo test --locked
+ifdef SYZYGY_PATH
+	cargo test --locked tablebases -- --ignored
+else
+	@echo "SYZYGY_PATH is not set, so the tests against tablebases were skipped."
+endif
 
 nodes:
 	cargo test --locked --lib nodes_by_depth -- --ignored --nocapture

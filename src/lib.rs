@@ -10,6 +10,7 @@ mod eval;
 #[cfg(any(fuzzing, test))]
 #[doc(hidden)]
 pub mod fuzz;
+mod huge_pages;
 mod prefetch;
 mod search;
 mod text;

@@ -73,6 +73,30 @@ impl Position {
         }
     }
 
+    /// Emits the quiet moves that give check, but may leave out castling, promotions and a pawn's
+    /// double step. The side to move must not be in check.
+    #[inline(always)]
+    pub fn quiet_checks(&self, mut emit: impl FnMut(Role, Move)) {
+        let (us, empty) = (self.turn, !self.occupied());
+        if self.discovery_blockers.intersects(self.side(us)) {
+            return self.quiet_moves(|role, mv| {
+                if self.gives_check(mv) {
+                    emit(role, mv)
+                }
+            });
+        }
+        let pushed = forward(us, self.pieces(us, Role::Pawn)) & empty;
+        for to in pushed & self.checking_squares(Role::Pawn) {
+            emit(Role::Pawn, Move::new(step(to, us.fold_wb(-8, 8)), to));
+        }
+        let diagonal = self.checking_squares(Role::Bishop) & empty;
+        let straight = self.checking_squares(Role::Rook) & empty;
+        self.role_moves(Role::Knight, self.checking_squares(Role::Knight) & empty, &mut emit);
+        self.role_moves(Role::Bishop, diagonal, &mut emit);
+        self.role_moves(Role::Rook, straight, &mut emit);
+        self.role_moves(Role::Queen, diagonal | straight, &mut emit);
+    }
+
     #[inline(always)]
     fn piece_moves(&self, targets: Bitboard, allowed: Bitboard, emit: &mut impl FnMut(Role, Move)) {
         self.role_moves(Role::Knight, targets & allowed, emit);

@@ -29,6 +29,25 @@ pub fn beside(squares: Bitboard) -> Bitboard {
     west(squares) | east(squares)
 }
 
+/// The squares that kings on the given ones attack.
+#[inline(always)]
+pub fn around(squares: Bitboard) -> Bitboard {
+    let row = squares | beside(squares);
+    beside(squares) | forward(Color::White, row) | forward(Color::Black, row)
+}
+
+/// The squares that a king can walk to over `open` ones, with the one that it starts on.
+pub fn flood(start: Square, open: Bitboard) -> Bitboard {
+    let mut reached = Bitboard::from(start);
+    loop {
+        let next = reached | around(reached) & open;
+        if next == reached {
+            return reached;
+        }
+        reached = next;
+    }
+}
+
 /// The squares that pawns of `side` attack.
 #[inline(always)]
 pub fn pawn_attacks(side: Color, pawns: Bitboard) -> Bitboard {

@@ -254,6 +254,15 @@ impl Position {
         self.checking_squares(self.mover(mv)).contains(mv.to())
     }
 
+    /// Whether the piece that moves gives check or uncovers one. What a pawn promotes to, and the
+    /// second man of castling and en passant, are not seen.
+    #[inline(always)]
+    pub fn gives_check(&self, mv: Move) -> bool {
+        self.checks_directly(mv)
+            || self.discovery_blockers.contains(mv.from())
+                && !attacks::aligned(mv.from(), mv.to(), self.king(!self.turn))
+    }
+
     /// Whether no series of legal moves can end in mate, judged by material alone.
     #[inline(always)]
     pub fn is_insufficient_material(&self) -> bool {
@@ -277,24 +286,31 @@ impl Position {
     #[inline(always)]
     pub fn is_cornered(&self) -> bool {
         let ring = attacks::king_attacks(self.king(self.turn));
-        self.king_steps().is_subset(self.threats.all) && ring.intersects(self.threats.all)
+        self.king_flights().is_empty() && ring.intersects(self.threats.all)
+    }
+
+    /// The squares that the king of the side to move may step to.
+    #[inline(always)]
+    fn king_flights(&self) -> Bitboard {
+        attacks::king_attacks(self.king(self.turn)) & !self.side(self.turn) & !self.threats.all
+    }
+
+    /// A step of the king or of a pawn nearly always rules it out, so every node can ask.
+    #[inline(always)]
+    pub fn is_stalemate(&self) -> bool {
+        let free_pawns = self.pieces(self.turn, Role::Pawn) & !self.pinned;
+        let pushes = geometry::forward(self.turn, free_pawns) & !self.occupied();
+        (self.king_flights() | pushes | self.checkers).is_empty() && self.legal_moves().is_empty()
     }
 
     #[inline(always)]
-    fn king_steps(&self) -> Bitboard {
-        attacks::king_attacks(self.king(self.turn)) & !self.side(self.turn)
-    }
-
-    /// Stalemate of a side with only king and pawns, which is cheap to rule out.
-    #[inline(always)]
-    pub fn is_bare_stalemate(&self) -> bool {
-        self.non_pawns(self.turn).is_empty()
-            && self.king_steps().is_subset(self.threats.all)
-            && !self.in_check()
-            && self.legal_moves().is_empty()
-    }
-
     pub fn is_checkmate(&self) -> bool {
-        self.in_check() && self.legal_moves().is_empty()
+        self.in_check() && self.king_flights().is_empty() && self.legal_moves().is_empty()
+    }
+
+    /// In check, with a single way out.
+    #[inline(always)]
+    pub fn has_one_evasion(&self) -> bool {
+        self.in_check() && !self.king_flights().more_than_one() && self.legal_moves().len() == 1
     }
 }

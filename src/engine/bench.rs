@@ -12,8 +12,7 @@ const DEPTH: u32 = 13;
 pub fn run(mut on_position: impl FnMut(&str, u64)) -> Result<(u64, Duration), Error> {
     let mut engine = Engine::new()?;
     engine.warm_up();
-    // A limit on nodes, though out of reach, selects the search that plays games.
-    let limits = Limits { nodes: Some(u64::MAX), ..Limits::depth(DEPTH) };
+    let limits = Limits::depth(DEPTH);
     let (mut nodes, mut time) = (0, Duration::ZERO);
     for fen in POSITIONS.lines() {
         let game = Game::from_fen(fen).expect("the bench positions are legal");

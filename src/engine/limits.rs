@@ -97,11 +97,6 @@ impl Limits {
         self.infinite || !self.is_timed() || self.mate.is_some() || !self.search_moves.is_empty()
     }
 
-    /// Whether seeing a mate early matters more than making the most of the time or the nodes.
-    pub(super) fn favours_mates(&self) -> bool {
-        self.infinite || self.mate.is_some() || !(self.is_timed() || self.nodes.is_some())
-    }
-
     /// The last iteration. A search for a mate gives up well past the mate's length.
     pub(super) fn deepest(&self) -> Depth {
         let for_mate =

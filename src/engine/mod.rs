@@ -159,7 +159,6 @@ impl Engine {
             depth: limits.deepest().min(MAX_DEPTH),
             nodes: limits.nodes.unwrap_or(u64::MAX),
             mate: limits.mate,
-            hunts_kings: self.settings.analyse_mode || limits.favours_mates(),
             signals: Arc::new(Signals::new(started)),
             ..Task::new(game.clone(), self.tt.clone(), self.weights.clone())
         };
@@ -173,7 +172,7 @@ impl Engine {
         if self.settings.limit_strength {
             skill::weaken(&mut task, self.settings.elo, self.noise_seed);
         } else if let Some(tablebases) = &self.tablebases {
-            task.consult(tablebases.limited_to(self.settings.probe_limit));
+            task.consult(tablebases.used_as(self.settings.probing));
         }
         task
     }

@@ -7,14 +7,13 @@ use std::time::Duration;
 use super::book::Book;
 use super::{Engine, Error, memory, skill};
 use crate::eval::{Family, Weights};
-use crate::search::{Tablebases, TranspositionTable};
+use crate::search::{Depth, Probing, Tablebases, TranspositionTable};
 use crate::text::{self, excerpt};
 
 pub const DEFAULT_HASH: usize = 16;
 /// In milliseconds. It covers the timer tick of Windows, and a busy machine.
 const DEFAULT_OVERHEAD: u64 = 20;
 const DEFAULT_ELO: i64 = 1500;
-const MOST_TABLEBASE_MEN: usize = 7;
 /// How UCI writes an empty string.
 pub const EMPTY: &str = "<empty>";
 
@@ -28,7 +27,7 @@ pub struct Settings {
     pub limit_strength: bool,
     pub elo: i64,
     pub own_book: bool,
-    pub probe_limit: usize,
+    pub probing: Probing,
     /// A percentage for each family.
     style: [i32; Family::ALL.len()],
 }
@@ -44,7 +43,7 @@ impl Default for Settings {
             limit_strength: false,
             elo: DEFAULT_ELO,
             own_book: false,
-            probe_limit: MOST_TABLEBASE_MEN,
+            probing: Probing::DEFAULT,
             style: [100; Family::ALL.len()],
         }
     }
@@ -60,8 +59,10 @@ pub enum Kind {
         max: i64,
         set: Setter<i64>,
     },
-    /// Off by default.
-    Check(fn(&mut Engine, bool)),
+    Check {
+        default: bool,
+        set: fn(&mut Engine, bool),
+    },
     /// Empty by default.
     Path(fn(&mut Engine, Option<&Path>) -> Outcome),
     Button(fn(&mut Engine)),
@@ -84,6 +85,11 @@ fn dial(default: i64, min: i64, max: i64, set: impl Fn(&mut Engine, i64) + 'stat
     })
 }
 
+/// A check that is off by default.
+fn switch(set: fn(&mut Engine, bool)) -> Kind {
+    Kind::Check { default: false, set }
+}
+
 fn style(family: Family) -> Kind {
     dial(100, 0, 200, move |engine, percent| {
         engine.settings.style[family as usize] = percent as i32;
@@ -93,6 +99,7 @@ fn style(family: Family) -> Kind {
 
 /// Every option, in the order that hosts are told of them.
 pub fn all() -> Vec<(&'static str, Kind)> {
+    let most_men = Probing::DEFAULT.men as i64;
     let options = [
         ("Hash", spin(DEFAULT_HASH as i64, 1, 1 << 20, |e, size| e.resize_tt(size as usize))),
         ("Clear Hash", Kind::Button(Engine::reset)),
@@ -104,12 +111,12 @@ pub fn all() -> Vec<(&'static str, Kind)> {
             }),
         ),
         // The host decides when to ponder. The option only tells it that we can.
-        ("Ponder", Kind::Check(|_, _| {})),
+        ("Ponder", switch(|_, _| {})),
         ("MultiPV", dial(1, 1, 256, |e, lines| e.settings.multi_pv = lines as usize)),
-        ("UCI_Chess960", Kind::Check(|e, on| e.settings.chess960 = on)),
-        ("UCI_ShowWDL", Kind::Check(|e, on| e.settings.show_wdl = on)),
-        ("UCI_AnalyseMode", Kind::Check(|e, on| e.settings.analyse_mode = on)),
-        ("UCI_LimitStrength", Kind::Check(|e, on| e.set_strength(on, e.settings.elo))),
+        ("UCI_Chess960", switch(|e, on| e.settings.chess960 = on)),
+        ("UCI_ShowWDL", switch(|e, on| e.settings.show_wdl = on)),
+        ("UCI_AnalyseMode", switch(|e, on| e.settings.analyse_mode = on)),
+        ("UCI_LimitStrength", switch(|e, on| e.set_strength(on, e.settings.elo))),
         (
             "UCI_Elo",
             dial(DEFAULT_ELO, skill::WEAKEST, skill::STRONGEST, |e, elo| {
@@ -119,11 +126,22 @@ pub fn all() -> Vec<(&'static str, Kind)> {
         ("SyzygyPath", Kind::Path(Engine::load_tablebases)),
         (
             "SyzygyProbeLimit",
-            dial(MOST_TABLEBASE_MEN as i64, 0, MOST_TABLEBASE_MEN as i64, |e, men| {
-                e.settings.probe_limit = men as usize
+            dial(most_men, 0, most_men, |e, men| e.settings.probing.men = men as usize),
+        ),
+        (
+            "SyzygyProbeDepth",
+            dial(Probing::DEFAULT.depth.into(), 1, 100, |e, depth| {
+                e.settings.probing.depth = depth as Depth
             }),
         ),
-        ("OwnBook", Kind::Check(|e, on| e.settings.own_book = on)),
+        (
+            "Syzygy50MoveRule",
+            Kind::Check {
+                default: Probing::DEFAULT.fifty_move_rule,
+                set: Engine::set_fifty_move_rule,
+            },
+        ),
+        ("OwnBook", switch(|e, on| e.settings.own_book = on)),
         ("BookFile", Kind::Path(Engine::load_book)),
         ("EvalFile", Kind::Path(Engine::load_weights)),
         ("Material", style(Family::Material)),
@@ -186,7 +204,7 @@ impl Engine {
                 }
                 return set(self, allowed);
             }
-            Kind::Check(set) => match value.to_lowercase().as_str() {
+            Kind::Check { set, .. } => match value.to_lowercase().as_str() {
                 "true" | "on" | "1" => set(self, true),
                 "false" | "off" | "0" => set(self, false),
                 _ => return Err(format!("'{}' is neither true nor false", excerpt(value))),
@@ -230,6 +248,13 @@ impl Engine {
         let before = self.settings.limit_strength.then_some(self.settings.elo);
         (self.settings.limit_strength, self.settings.elo) = (limited, elo);
         if before != limited.then_some(elo) {
+            self.reset();
+        }
+    }
+
+    /// The TT holds results that depend on the rule.
+    fn set_fifty_move_rule(&mut self, applies: bool) {
+        if std::mem::replace(&mut self.settings.probing.fifty_move_rule, applies) != applies {
             self.reset();
         }
     }

@@ -11,6 +11,8 @@ pub enum Event {
         depth: Depth,
         mv: Move,
         number: usize,
+        nodes: u64,
+        elapsed: Duration,
     },
     /// The last event. Its lines have already come as progress.
     Done(Report),

@@ -77,7 +77,8 @@ fn work(jobs: &Receiver<Job>) {
                         tell(Event::Progress(Report::new(&task, lines, chess960)))
                     }
                     Progress::Trying { depth, mv, number } => {
-                        tell(Event::Trying { depth, mv, number })
+                        let (nodes, elapsed) = (task.signals.nodes(), task.signals.elapsed());
+                        tell(Event::Trying { depth, mv, number, nodes, elapsed })
                     }
                 });
                 task.signals.stop();

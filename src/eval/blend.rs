@@ -5,12 +5,13 @@
 //! ahead. All factors come from the pieces alone, never from a weight, so the evaluation stays
 //! linear.
 
-use shakmaty::{Bitboard, Color, File, Role};
+use shakmaty::{Bitboard, Color, Role};
 
+use super::draws::{Candidates, Rule};
 use super::features::{has_opposite_bishops, non_pawn_material};
 use super::weights::{Total, signs};
 use crate::board::Position;
-use crate::board::geometry::{forward, ranks, shade_of};
+use crate::board::geometry::forward;
 
 pub const LANES: usize = 8;
 /// The lanes before the leanings.
@@ -31,6 +32,7 @@ const FULL_SCALE: i32 = 16;
 pub struct Blend {
     factors: [i32; LANES],
     scale: i32,
+    draws: Candidates,
 }
 
 impl Blend {
@@ -55,7 +57,7 @@ impl Blend {
         let halfway = phase * (FULL - phase) / 6 - FULL / 2;
         let late = (FULL - 4 * phase).max(0);
         let factors = [phase, FULL - phase, ahead, ahead.abs(), many_pawns, 0, halfway, late];
-        Blend { factors, scale: FULL_SCALE }
+        Blend { factors, scale: FULL_SCALE, draws: Candidates::of(position) }
     }
 
     /// Adds what depends on where the men stand.
@@ -65,10 +67,22 @@ impl Blend {
         let rams = forward(Color::White, pawns(Color::White)) & pawns(Color::Black);
         self.factors[BLOCKED] = (rams.count() as i32 - 1) * FULL / 3;
         let [phase, ..] = self.factors;
-        if phase <= FULL / 2 {
+        if let Some((_, rule)) = self.known_draw(position) {
+            self.scale = rule.scale;
+        } else if phase <= FULL / 2 {
             self.scale = winnability(position);
         }
         self
+    }
+
+    /// The rule that sets the scale, if any, and the side that it keeps from winning.
+    #[inline(always)]
+    pub(super) fn known_draw(self, position: &Position) -> Option<(Color, &'static Rule)> {
+        self.draws.find(position)
+    }
+
+    pub(super) fn unscaled(self) -> Blend {
+        Blend { scale: FULL_SCALE, ..self }
     }
 
     /// The blended value in whole centipawns, rounded towards zero.
@@ -109,13 +123,11 @@ fn winnability(position: &Position) -> i32 {
         let cannot_force_mate = ours <= 3 || (only_knights && ours == 6 && lead != 0);
         return match their_pawns {
             0 | 1 if cannot_force_mate => 1,
+            0 if ours == 5 && has_stranded_knight(position, !strong) => 5,
             0 if ours - theirs <= 3 && lead != 0 => 3,
             _ if ours - theirs <= 3 => 8,
             _ => FULL_SCALE,
         };
-    }
-    if lead != 0 && their_pawns == 0 && is_rook_pawn_fortress(position, strong) {
-        return 1;
     }
     if ours != theirs {
         return FULL_SCALE;
@@ -132,15 +144,9 @@ fn winnability(position: &Position) -> i32 {
     scale.min(FULL_SCALE)
 }
 
-/// Rook's pawns, with no piece that can drive the defending king out of their corner.
-fn is_rook_pawn_fortress(position: &Position, strong: Color) -> bool {
-    let pawns = position.pieces(strong, Role::Pawn);
-    [File::A, File::H].into_iter().map(Bitboard::from_file).any(|file| {
-        pawns.is_subset(file)
-            && (file & ranks(strong, 7, 7)).first().is_some_and(|corner| {
-                let wrong_bishops = position.role(Role::Bishop) & !shade_of(corner);
-                position.non_pawns(strong).is_subset(wrong_bishops)
-                    && position.king(!strong).distance(corner) <= 1
-            })
-    })
+/// A knight on the rim and far from its king, where a rook can often trap it.
+fn has_stranded_knight(position: &Position, side: Color) -> bool {
+    let rim = Bitboard::BACKRANKS | Bitboard::BACKRANKS.flip_diagonal();
+    let mut knights = (position.pieces(side, Role::Knight) & rim).into_iter();
+    knights.any(|knight| knight.distance(position.king(side)) > 2)
 }

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use shakmaty::Bitboard;
 
-use super::pair_sums::PairSums;
+use super::pair_sums::{PairSums, PairTables};
 use super::sink::Sum;
 use super::weights::Total;
 use super::{Blend, Weights, features};
 use crate::board::Position;
+use crate::huge_pages::HugeBox;
 use crate::prefetch::prefetch;
 
 /// No evaluation is larger, so none is mistaken for a proven win.
@@ -39,25 +40,28 @@ impl Material {
 const CACHE_SIZE: usize = 1 << 13;
 const MATERIAL_SLOTS: usize = 1 << 10;
 
+/// All that is remembered. It fits one huge page.
+#[derive(bytemuck::Zeroable)]
+struct Caches {
+    /// A zeroed entry is also the right one for a board without pawns, whose key is zero.
+    pawns: [Cached; CACHE_SIZE],
+    pawns_and_kings: [Cached; CACHE_SIZE],
+    material: [Material; MATERIAL_SLOTS],
+    pair_tables: PairTables,
+}
+
 /// Scores positions with one set of weights.
 pub struct Evaluator {
     weights: Arc<Weights>,
-    /// A zeroed entry is also the right one for a board without pawns, whose key is zero.
-    pawns: Box<[Cached; CACHE_SIZE]>,
-    pawns_and_kings: Box<[Cached; CACHE_SIZE]>,
-    material: Box<[Material; MATERIAL_SLOTS]>,
+    caches: HugeBox<Caches>,
     pairs: PairSums,
 }
 
 impl Evaluator {
     pub fn new(weights: Arc<Weights>) -> Evaluator {
-        Evaluator {
-            pairs: PairSums::new(&weights),
-            weights,
-            material: bytemuck::zeroed_box(),
-            pawns: bytemuck::zeroed_box(),
-            pawns_and_kings: bytemuck::zeroed_box(),
-        }
+        let mut caches = HugeBox::<Caches>::default();
+        caches.pair_tables.fill(&weights);
+        Evaluator { weights, caches, pairs: PairSums::new() }
     }
 
     /// Switches to other weights, forgetting the sums of the old ones.
@@ -70,7 +74,7 @@ impl Evaluator {
     /// Starts loading what is remembered about a position's pawns.
     #[inline(always)]
     pub fn prefetch(&self, position: &Position) {
-        prefetch(&self.pawns_and_kings[position.pawn_king_key() as usize % CACHE_SIZE]);
+        prefetch(&self.caches.pawns_and_kings[position.pawn_king_key() as usize % CACHE_SIZE]);
     }
 
     /// The score in centipawns for the side to move.
@@ -82,13 +86,15 @@ impl Evaluator {
             }
             None => {
                 let pawns = self.pawns_and_kings(position);
-                let known = self.material[material].sum + pawns.sum + self.pairs.of(position);
+                let known = self.caches.material[material].sum
+                    + pawns.sum
+                    + self.pairs.of(&self.caches.pair_tables, position);
                 let mut sum = Sum::new(&self.weights);
                 features::with_pieces(position, Bitboard(pawns.passers), &mut sum);
                 known + sum.for_white()
             }
         };
-        let blend = self.material[material].blend.with_squares(position);
+        let blend = self.caches.material[material].blend.with_squares(position);
         let for_white = blend.apply(sum).clamp(-MAX_EVAL, MAX_EVAL);
         position.turn().fold_wb(for_white, -for_white)
     }
@@ -99,8 +105,8 @@ impl Evaluator {
         let key = position.material_key();
         let slot =
             (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - MATERIAL_SLOTS.ilog2())) as usize;
-        if self.material[slot].key != key {
-            self.material[slot] = Material::of(&self.weights, position);
+        if self.caches.material[slot].key != key {
+            self.caches.material[slot] = Material::of(&self.weights, position);
         }
         slot
     }
@@ -108,15 +114,16 @@ impl Evaluator {
     #[inline(always)]
     fn pawns_and_kings(&mut self, position: &Position) -> Cached {
         let key = position.pawn_king_key();
-        if self.pawns_and_kings[key as usize % CACHE_SIZE].key != key {
+        if self.caches.pawns_and_kings[key as usize % CACHE_SIZE].key != key {
             self.refresh(position, key);
         }
-        self.pawns_and_kings[key as usize % CACHE_SIZE]
+        self.caches.pawns_and_kings[key as usize % CACHE_SIZE]
     }
 
     #[inline(never)]
     fn refresh(&mut self, position: &Position, key: u64) {
-        let pawns = &mut self.pawns[position.pawn_key() as usize % CACHE_SIZE];
+        let caches = &mut *self.caches;
+        let pawns = &mut caches.pawns[position.pawn_key() as usize % CACHE_SIZE];
         if pawns.key != position.pawn_key() {
             let mut sum = Sum::new(&self.weights);
             let passers = features::pawns_alone(position, &mut sum).0;
@@ -124,7 +131,7 @@ impl Evaluator {
         }
         let mut sum = Sum::new(&self.weights);
         features::pawns_and_kings(position, Bitboard(pawns.passers), &mut sum);
-        self.pawns_and_kings[key as usize % CACHE_SIZE] =
+        caches.pawns_and_kings[key as usize % CACHE_SIZE] =
             Cached { key, sum: pawns.sum + sum.for_white(), passers: pawns.passers };
     }
 }

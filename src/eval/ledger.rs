@@ -79,10 +79,21 @@ impl Sink for Recorder<'_> {
 
 impl Ledger {
     pub fn of(position: &Position, weights: &Weights) -> Ledger {
-        let ledger = Ledger { entries: Vec::new(), blend: Blend::of(position) };
-        let mut recorder = Recorder { weights, ledger };
+        let blend = Blend::of(position);
+        let draw = blend.known_draw(position);
+        let shown = if draw.is_some() { blend.unscaled() } else { blend };
+        let mut recorder =
+            Recorder { weights, ledger: Ledger { entries: Vec::new(), blend: shown } };
         features::all(position, &mut recorder);
-        recorder.ledger
+        let mut ledger = recorder.ledger;
+        // A known draw leaves the terms as they are, and takes back what they add up to.
+        if let Some((side, rule)) = draw {
+            let (name, value) =
+                (rule.name.to_owned(), ledger.sum(|_| true) * (blend.scale() - 1.0));
+            let (family, place) = (Family::Endgame, Bitboard::EMPTY);
+            ledger.entries.push(Entry { family, name, side, place, is_area: false, value });
+        }
+        ledger
     }
 
     /// The worth to White of the chosen entries, in centipawns.

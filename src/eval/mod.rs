@@ -7,8 +7,10 @@
 mod attacks;
 mod blend;
 mod coefficients;
+mod draws;
 mod evaluator;
 mod features;
+mod kpk;
 mod ledger;
 mod pair_sums;
 mod sink;

@@ -71,13 +71,22 @@ impl Row {
 
 /// All the weights that concern the same two men, added up in advance.
 #[derive(Zeroable)]
-struct Tables {
+pub struct PairTables {
     with_pawns: [Row; PIECES],
     /// By a king's colour and square. A king's own entries are zero.
     with_kings: [[[Pair; PIECES]; 64]; 2],
 }
 
-impl Tables {
+impl PairTables {
+    pub fn fill(&mut self, weights: &Weights) {
+        for &role in &Role::ALL[1..] {
+            for square in Square::ALL {
+                self.enter(weights, (Color::White, role, square));
+                self.enter(weights, (Color::Black, role, square));
+            }
+        }
+    }
+
     fn enter(&mut self, weights: &Weights, piece: (Color, Role, Square)) {
         let index = piece_index(piece);
         for owner in Color::ALL {
@@ -95,7 +104,6 @@ impl Tables {
 }
 
 pub struct PairSums {
-    tables: Box<Tables>,
     /// The position that the sums belong to: the last one seen, wherever in the tree it was.
     seen: Position,
     with_pawns: Row,
@@ -103,22 +111,15 @@ pub struct PairSums {
 }
 
 impl PairSums {
-    pub fn new(weights: &Weights) -> PairSums {
-        let mut tables: Box<Tables> = bytemuck::zeroed_box();
-        for &role in &Role::ALL[1..] {
-            for square in Square::ALL {
-                tables.enter(weights, (Color::White, role, square));
-                tables.enter(weights, (Color::Black, role, square));
-            }
-        }
+    pub fn new() -> PairSums {
         let seen = Position::assemble([], Color::White, Bitboard::EMPTY);
-        PairSums { tables, seen, with_pawns: Row::zeroed(), with_kings: Pair::default() }
+        PairSums { seen, with_pawns: Row::zeroed(), with_kings: Pair::default() }
     }
 
     /// The sum, for White, of all that `squares::pairs` reports.
     #[inline(always)]
-    pub fn of(&mut self, position: &Position) -> Total {
-        self.catch_up(position);
+    pub fn of(&mut self, tables: &PairTables, position: &Position) -> Total {
+        self.catch_up(tables, position);
         let sum = position.role(Role::Pawn).into_iter().fold(self.with_kings, |sum, pawn| {
             plus(sum, 1, self.with_pawns.0[pawn_index(owner(position, pawn), pawn)].map(i32::from))
         });
@@ -126,8 +127,8 @@ impl PairSums {
     }
 
     #[inline(always)]
-    fn catch_up(&mut self, position: &Position) {
-        let (tables, changed) = (&*self.tables, position.differences(&self.seen));
+    fn catch_up(&mut self, tables: &PairTables, position: &Position) {
+        let changed = position.differences(&self.seen);
         let [white, black] = Color::ALL
             .map(|side| &tables.with_kings[side as usize][position.king(side).to_usize()]);
         let add_kings =

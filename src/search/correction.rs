@@ -7,6 +7,7 @@ use shakmaty::Color;
 use super::history::{Context, HistoryEntry};
 use super::{Depth, params};
 use crate::board::Position;
+use crate::eval::mating_side;
 use crate::prefetch::prefetch;
 
 const SLOTS: usize = 1 << 13;
@@ -35,6 +36,20 @@ fn slots(position: &Position, context: Context) -> Slots {
     .map(|key| key as usize % SLOTS)
 }
 
+/// Corrections would drown the small steps by which a mating net closes, and blur the line between
+/// the wins and the draws of the smallest endings.
+#[inline(always)]
+pub fn is_correctable(position: &Position) -> bool {
+    position.occupied().count() > 4 && mating_side(position).is_none()
+}
+
+/// The plies without progress that count against the evaluation. Against a bare king the mating
+/// net is the progress, and a fade would hide it.
+#[inline(always)]
+pub fn fading_plies(position: &Position, halfmoves: u16) -> i32 {
+    if mating_side(position).is_some() { 0 } else { halfmoves.min(100).into() }
+}
+
 impl Corrections {
     /// Finds a position's entries and starts loading them, to be read after the evaluation.
     #[inline(always)]
@@ -56,7 +71,11 @@ impl Corrections {
             params::correction_last_two_moves(),
         ];
         let part = |kind: usize| self.0[kind][slots[kind]][position.turn() as usize].get();
-        (0..KINDS).map(|kind| weights[kind] * part(kind)).sum::<i32>() / (128 * GRAIN)
+        let mut sum = 0;
+        for (kind, weight) in weights.into_iter().enumerate() {
+            sum += weight * part(kind);
+        }
+        sum / (128 * GRAIN)
     }
 
     /// Learns that a search of some depth found `error` more than the corrected evaluation.

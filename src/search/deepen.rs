@@ -7,8 +7,8 @@ use super::node::RootNode;
 use super::searcher::Search;
 use super::task::RootMove;
 use super::time_manager::TimeManager;
-use super::{Bound, Depth, Line, Progress, Score, params};
-use crate::board::Move;
+use super::{Bound, Line, Progress, Score, params};
+use crate::board::{Ending, Move};
 
 /// After this long, the observer also hears of failed windows and of the move being tried.
 const LONG_SEARCH: Duration = Duration::from_secs(3);
@@ -24,6 +24,7 @@ impl Search<'_> {
         for depth in 1..=self.task.depth.max(1) {
             self.root.depth = depth;
             self.iterate(&mut lines);
+            self.note_root_score(lines[0].score);
             let shown: Vec<Line> = lines.iter().map(|line| self.presented(line)).collect();
             self.report(Progress::Lines(&shown));
             if self.stopped || (self.is_main_thread() && self.has_enough(&lines[0], &mut manager)) {
@@ -45,6 +46,7 @@ impl Search<'_> {
     fn iterate(&mut self, lines: &mut Vec<Line>) {
         let wanted = self.task.lines.min(self.task.root_moves.len());
         let mut fresh: Vec<Line> = Vec::new();
+        let mut is_searched = true;
         while fresh.len() < wanted {
             let is_free = |root: &&RootMove| fresh.iter().all(|line| line.moves[0] != root.mv);
             let free = || self.task.root_moves.iter().filter(is_free);
@@ -52,14 +54,47 @@ impl Search<'_> {
             self.root.open =
                 free().filter(|root| Some(root.rank) == rank).map(|root| root.mv).collect();
             let previous = lines.iter().find(|line| self.root.open.contains(&line.moves[0]));
-            match self.aspirate(previous) {
+            let line = self.aspirate(previous).map(|line| match previous {
+                // Pruning can lose sight of a mate, but cannot undo its proof.
+                Some(proven)
+                    if proven.runs_to_mate() && proven.score.is_nearer_mate_than(line.score) =>
+                {
+                    Line { depth: line.depth, ..proven.clone() }
+                }
+                _ => line,
+            });
+            match line {
                 // An unfinished iteration has not seen the moves that may avoid a loss.
                 Some(line) if !(self.stopped && line.score.is_loss()) => fresh.push(line),
+                _ if lines.is_empty() => {
+                    fresh.push(self.glance());
+                    is_searched = false;
+                }
                 _ => return,
             }
         }
-        fresh.sort_by_key(|line| Reverse((self.root_move(line).rank, line.score)));
+        // The score of a glance is too rough to put a move ahead of a safe or a searched one.
+        if is_searched {
+            fresh.sort_by_key(|line| Reverse((self.root_move(line).rank, line.score)));
+        }
         *lines = fresh;
+    }
+
+    /// The open move that looks best without a search, for when the first iteration is cut short.
+    fn glance(&mut self) -> Line {
+        let (game, open) = (&self.task.game, self.root.open.clone());
+        let judged = open.into_iter().map(|mv| {
+            let after = game.after(&[mv]);
+            let score = match after.ending() {
+                Some(Ending::Checkmate) => Score::mate_in(1),
+                Some(_) => Score::DRAW,
+                None => -Score::estimate(self.raw_eval(after.position()).into()),
+            };
+            (score.is_win() || game.position().see_at_least(mv, 0), score, mv)
+        });
+        let best = judged.max_by_key(|&(is_safe, score, _)| (is_safe, score));
+        let (_, score, mv) = best.expect("a line has an open move");
+        self.line(score, Bound::Exact, vec![mv])
     }
 
     /// Searches the open moves in a narrow window around the last score, and widens it until
@@ -75,7 +110,7 @@ impl Search<'_> {
         self.root.favourite = previous.map_or(Move::NONE, |line| line.moves[0]);
         self.selective_depth = 0;
         let (mut best, mut shortcut) = (None, 0);
-        loop {
+        while !self.stopped {
             let depth = (self.root.depth - shortcut).max(1);
             let score = self.search::<RootNode>(task.game.position(), alpha, beta, depth, 0, false);
             if let Some((score, moves)) = self.root.found.take() {
@@ -106,6 +141,7 @@ impl Search<'_> {
             }
             delta += delta * params::aspiration_growth() / 100;
         }
+        best
     }
 
     fn line(&self, score: Score, bound: Bound, moves: Vec<Move>) -> Line {
@@ -124,7 +160,7 @@ impl Search<'_> {
         let mut line = line.clone();
         match (line.score.plies_to_mate(), self.root_move(&line).verdict) {
             (None, Some(verdict)) => (line.score, line.bound) = (verdict, Bound::Exact),
-            (Some(plies), _) if line.bound == Bound::Exact && plies != line.moves.len() => {
+            (Some(_), _) if line.bound == Bound::Exact && !line.runs_to_mate() => {
                 line.bound = if line.score.is_win() { Bound::Lower } else { Bound::Upper };
             }
             _ => {}
@@ -142,9 +178,15 @@ impl Search<'_> {
         }
     }
 
-    pub(super) fn announce_root_move(&mut self, depth: Depth, mv: Move, number: usize) {
+    pub(super) fn turn_to_root_move(&mut self, mv: Move, number: usize) {
+        self.root.current = (mv, number);
         if self.is_long() {
-            self.report(Progress::Trying { depth, mv, number });
+            self.announce_root_move();
         }
+    }
+
+    pub(super) fn announce_root_move(&mut self) {
+        let (depth, (mv, number)) = (self.root.depth, self.root.current);
+        self.report(Progress::Trying { depth, mv, number });
     }
 }

@@ -26,6 +26,20 @@ impl LmrTable {
 }
 
 impl Search<'_> {
+    /// By how many plies a node's moves may still be extended.
+    ///
+    /// In a fortress nearly every move of the defender is the only one. If each were extended the
+    /// depth would never fall, and one iteration would walk through the whole ending.
+    #[inline(always)]
+    pub(super) fn room_to_extend(&self, node: &Node) -> Depth {
+        let ply = node.ply as Depth;
+        let is_shuffling = ply.min(node.position.halfmoves().into()) >= params::shuffling_plies();
+        if is_shuffling || !self.is_selective() {
+            return 0;
+        }
+        self.root.depth * params::extension_limit() / 100 + 2 - ply - node.depth
+    }
+
     /// Changes the depth of a whole node by what has become known on entering it.
     #[inline(always)]
     pub(super) fn adjust_depth<K: NodeType>(&self, node: &mut Node) {
@@ -37,6 +51,7 @@ impl Search<'_> {
         let parent = self.earlier(node.ply, 1);
         if parent.reduction >= params::hindsight_reduction()
             && !node.position.in_check()
+            && self.room_to_extend(node) > 0
             && parent.eval.is_some_and(|before| -node.eval > before)
         {
             node.depth += 1;
@@ -59,7 +74,7 @@ impl Search<'_> {
             || tt_hit.depth < depth - params::singular_entry_slack()
             || !tt_hit.bound.has_lower()
             || tt_hit.score.is_proven()
-            || ply as Depth >= 2 * self.root.depth
+            || self.room_to_extend(node) <= 0
         {
             return Continue(0);
         }
@@ -74,7 +89,8 @@ impl Search<'_> {
             let triple = double
                 && !position.is_noisy(mv)
                 && bar - rivals > params::triple_extension_margin();
-            Continue(1 + Depth::from(double) + Depth::from(triple))
+            let plies = 1 + Depth::from(double) + Depth::from(triple);
+            Continue(plies.min(self.room_to_extend(node)))
         } else if !K::PV && rivals >= node.beta && !rivals.is_proven() {
             // Two moves beat beta, so one of them will hold.
             Break(rivals)
@@ -121,7 +137,7 @@ impl Search<'_> {
     #[inline(always)]
     pub(super) fn research_adjustment(&self, node: &Node, score: Score, best: Score) -> Depth {
         let lead = score - best;
-        let may_extend = (node.ply as Depth) < 2 * self.root.depth;
+        let may_extend = self.room_to_extend(node) > 0;
         Depth::from(may_extend && lead > params::deeper_margin() + 2 * node.depth)
             - Depth::from(node.depth > 2 && lead < params::shallower_margin())
     }

@@ -1,10 +1,10 @@
 //! What a finished node teaches the histories.
 
+use super::correction::is_correctable;
 use super::node::{Node, Tally};
 use super::searcher::Search;
 use super::{Bound, Depth, params};
 use crate::board::Move;
-use crate::eval::mating_side;
 
 fn bonus(depth: Depth) -> i32 {
     (params::bonus_per_depth() * depth - params::bonus_offset()).min(params::bonus_most())
@@ -73,8 +73,7 @@ impl Search<'_> {
     pub(super) fn learn_correction(&mut self, node: &Node, tally: &Tally, bound: Bound) {
         let position = node.position;
         let won_material = tally.best.is_some() && position.is_noisy(tally.best);
-        // Corrections would drown the small steps by which a mating net closes.
-        let is_open = !position.in_check() && mating_side(position).is_none();
+        let is_open = !position.in_check() && is_correctable(position);
         if is_open && !won_material && bound.settles(tally.score, node.eval) {
             let error = tally.score - node.eval;
             self.corrections.learn(position, self.context(node.ply), node.depth, error);

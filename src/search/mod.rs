@@ -8,6 +8,7 @@ mod deepen;
 mod depth;
 mod history;
 mod learn;
+mod mating;
 mod node;
 pub mod params;
 mod picker;
@@ -18,6 +19,7 @@ mod score;
 mod searcher;
 mod signals;
 mod tablebase;
+mod tablebase_root;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -26,10 +28,11 @@ mod textbook;
 mod time_manager;
 mod transposition;
 
+pub use correction::fading_plies;
 pub use score::{Bound, Score};
 pub use searcher::Searcher;
 pub use signals::Signals;
-pub use tablebase::Tablebases;
+pub use tablebase::{Probing, Tablebases};
 pub use task::{Line, Noise, Progress, Task};
 pub use transposition::TranspositionTable;
 

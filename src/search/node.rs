@@ -6,6 +6,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
 
+use super::correction::{fading_plies, is_correctable};
 use super::picker::MovePicker;
 use super::searcher::Search;
 use super::transposition::TtEntry;
@@ -70,10 +71,10 @@ pub(super) struct Node<'a> {
     pub correction: i32,
     /// The evaluation is better than on this side's last turn.
     pub improving: bool,
-    /// In a hunt for kings: this side's king is cornered, so mate may be near.
-    pub is_hunted: bool,
-    /// In a hunt for kings: the other king was cornered on its last turn.
-    pub is_hunting: bool,
+    /// In a decided game: this side's king is cornered, so mate may be near.
+    pub is_cornered: bool,
+    /// In a decided game: the other king was cornered on its last turn.
+    pub has_cornered: bool,
 }
 
 impl<'a> Node<'a> {
@@ -101,8 +102,8 @@ impl<'a> Node<'a> {
             estimate: -Score::INFINITE,
             correction: 0,
             improving: false,
-            is_hunted: false,
-            is_hunting: false,
+            is_cornered: false,
+            has_cornered: false,
         }
     }
 }
@@ -154,10 +155,8 @@ impl Search<'_> {
         self.probe_tablebases::<K>(&node)?;
         self.static_evaluation(&mut node);
         self.compare_with_earlier(&mut node);
-        if self.task.hunts_kings {
-            self.watch_the_kings(&mut node);
-        }
         if self.is_selective() {
+            self.watch_the_kings(&mut node);
             self.adjust_depth::<K>(&mut node);
             self.prune_whole_node::<K>(&node)?;
         }
@@ -203,14 +202,15 @@ impl Search<'_> {
                 false => self.history.quiet_histories(position, context).of(position.mover(mv), mv),
             };
             let candidate = Candidate { mv, number: tally.legal_moves, is_noisy, history };
-            // Nothing is pruned until some move is known not to lose.
-            if !K::ROOT && !tally.score.is_loss() && self.prunes_move(node, candidate, &mut picker)
+            if !K::ROOT
+                && node.is_content_with(tally.score)
+                && self.prunes_move(node, candidate, &mut picker)
             {
                 continue;
             }
 
             if K::ROOT {
-                self.announce_root_move(self.root.depth, mv, candidate.number);
+                self.turn_to_root_move(mv, candidate.number);
             }
             let extension = self.extension::<K>(node, mv)?;
             let nodes_before = self.nodes;
@@ -255,14 +255,16 @@ impl Search<'_> {
     ) -> Score {
         let (alpha, ply, is_first) = (node.alpha, node.ply + 1, candidate.number == 1);
         let child = &self.enter(node.position, node.ply, candidate.mv);
-        let mut depth = node.depth - 1 + extension;
+        let room = self.room_to_extend(node);
+        let is_forcing = extension == 0 && room > 0 && child.has_one_evasion();
+        let mut depth = node.depth - 1 + extension + Depth::from(is_forcing);
         let null_window = |search: &mut Self, depth: Depth, cut_node: bool| {
             -search.search::<NonPvNode>(child, -alpha - 1, -alpha, depth, ply, cut_node)
         };
 
         let mut score = -Score::INFINITE;
         if let Some(reduction) = self.late_move_reduction::<K>(node, candidate, child) {
-            let reduced = (depth - reduction / 1024).clamp(1, depth + 1);
+            let reduced = (depth - reduction / 1024).min(depth + Depth::from(room > 0)).max(1);
             self.frame(node.ply).reduction = depth - reduced;
             score = null_window(self, reduced, true);
             self.frame(node.ply).reduction = 0;
@@ -276,6 +278,10 @@ impl Search<'_> {
             score = null_window(self, depth, !node.cut_node);
         }
         if K::PV && (is_first || score > alpha) {
+            // Quiescence would cut short a line that an earlier search has followed further.
+            if candidate.mv == node.tt_move && node.tt_hit.depth > 1 && room > 0 {
+                depth = depth.max(1);
+            }
             score = -self.search::<PvNode>(child, -node.beta, -alpha, depth, ply, false);
         }
         self.leave();
@@ -297,6 +303,7 @@ impl Search<'_> {
             || self.trail.is_repetition(ply)
             || position.is_fifty_move_draw()
             || position.is_insufficient_material()
+            || position.is_stalemate()
         {
             return Break(Score::DRAW);
         }
@@ -356,7 +363,7 @@ impl Search<'_> {
         if !K::ROOT
             && !node.excluded.is_some()
             && let Some(tablebases) = &self.task.tablebases
-            && let Some(score) = tablebases.probe(node.position, node.ply)
+            && let Some(score) = tablebases.probe(node.position, node.depth, node.ply)
         {
             self.task.signals.add_tablebase_hits(1);
             let beyond = if score.is_win() { node.alpha > score } else { node.beta < score };
@@ -379,8 +386,10 @@ impl Search<'_> {
         let mut eval = i32::from(node.raw_eval);
         if self.is_selective() {
             // Without progress, any advantage fades towards the fifty-move draw.
-            let left = params::fade_plies() - i32::from(position.halfmoves().min(100));
-            let correction = self.corrections.get(position, slots);
+            let left = params::fade_plies() - fading_plies(position, position.halfmoves());
+            // A known draw scores zero, and its neighbours' errors are not its own.
+            let is_known = eval == 0 || !is_correctable(position);
+            let correction = if is_known { 0 } else { self.corrections.get(position, slots) };
             (eval, node.correction) =
                 (eval * left / params::fade_plies() + correction, correction.abs());
         }
@@ -403,13 +412,6 @@ impl Search<'_> {
             self.store(node, 0, Score::DRAW, Bound::Unknown, Move::NONE);
             self.learn_from_swing(node);
         }
-    }
-
-    #[inline(always)]
-    fn watch_the_kings(&mut self, node: &mut Node) {
-        node.is_hunted = node.position.is_cornered();
-        node.is_hunting = self.earlier(node.ply, 1).is_hunted;
-        self.frame(node.ply).is_hunted = node.is_hunted;
     }
 
     fn score_without_moves(&self, node: &Node) -> Score {

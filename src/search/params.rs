@@ -53,6 +53,10 @@ parameters! {
     /// The evaluation fades to nothing over this many plies without progress.
     fade_plies = 200 in 150..=500;
 
+    /// Past this score at the root the game counts as decided, and the search turns to mates.
+    decided_score = 400 in 200..=1000;
+    decided_reverse_futility_depth = 3 in 1..=9;
+
     reverse_futility_depth = 9 in 4..=14;
     reverse_futility_margin = 68 in 30..=150;
     reverse_futility_improving = 62 in 0..=150;
@@ -73,6 +77,8 @@ parameters! {
     /// A node whose parent was reduced by this many plies gets a ply back if the move turned out well.
     hindsight_reduction = 3 in 1..=5;
 
+    /// In an ending, moves that fall this far short of the evaluation keep the rest from being pruned.
+    only_move_margin = 150 in 30..=400;
     late_move_base = 3 in 1..=8;
     futility_depth = 8 in 3..=12;
     futility_base = 105 in 30..=300;
@@ -89,6 +95,10 @@ parameters! {
     quiescence_see = 30 in 0..=150;
     quiescence_moves = 3 in 2..=8;
 
+    /// In percent of the iteration's depth: no extension makes a line longer than this.
+    extension_limit = 160 in 110..=250;
+    /// Nothing is extended after this many plies of the search without a capture or a pawn move.
+    shuffling_plies = 6 in 4..=20;
     singular_depth = 6 in 4..=10;
     singular_entry_slack = 3 in 1..=5;
     /// In sixteenths of a centipawn for each ply.

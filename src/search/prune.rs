@@ -8,6 +8,21 @@ use super::picker::MovePicker;
 use super::searcher::Search;
 use super::{Bound, Score, params};
 use crate::board::Move;
+use crate::eval::mating_side;
+
+impl Node<'_> {
+    /// Whether the best score so far is good enough for the other moves to be pruned.
+    ///
+    /// Nothing is pruned until some move avoids mate. In an ending one quiet move often holds
+    /// where all others lose, so there the score must also bear out the evaluation.
+    #[inline(always)]
+    pub(super) fn is_content_with(&self, best: Score) -> bool {
+        let position = self.position;
+        let is_ending = !position.non_pawns(position.turn()).more_than_one();
+        let is_short = position.in_check() || best + params::only_move_margin() < self.eval;
+        !(best.is_loss() || is_ending && is_short)
+    }
+}
 
 impl Search<'_> {
     #[inline(always)]
@@ -16,10 +31,11 @@ impl Search<'_> {
             return Continue(());
         }
         // Neither side can trust the evaluation while a king is cornered.
-        if !node.is_hunting {
+        if !node.has_cornered {
             self.razor(node)?;
         }
-        if !node.is_hunted {
+        // Both take a move for an asset, which is just what a verification doubts.
+        if !node.is_cornered && node.ply >= self.no_null_before {
             self.reverse_futility(node)?;
             self.null_move(node)?;
         }
@@ -35,7 +51,12 @@ impl Search<'_> {
         let margin = params::reverse_futility_margin() * node.depth
             - params::reverse_futility_improving() * i32::from(is_calm)
             + node.correction / 2;
-        if node.depth <= params::reverse_futility_depth()
+        // The evaluation of a decided game leads to no mate, except that of a bare king.
+        let deepest = match self.root.is_decided && mating_side(position).is_none() {
+            true => params::decided_reverse_futility_depth(),
+            false => params::reverse_futility_depth(),
+        };
+        if node.depth <= deepest
             && node.estimate - margin.max(params::reverse_futility_floor()) >= node.beta
         {
             return Break(node.estimate.towards(node.beta));
@@ -58,24 +79,26 @@ impl Search<'_> {
         Continue(())
     }
 
-    /// Above beta even without moving. That fails in zugzwang, so it needs a piece, and deep
-    /// results are verified.
+    /// Above beta even without moving. That fails in zugzwang, so it needs a piece, and the
+    /// result is verified when it is deep, the pieces are few or the game is decided.
     #[inline(always)]
     fn null_move(&mut self, node: &Node) -> Step {
         let Node { position, alpha, beta, depth, ply, .. } = *node;
+        let pieces = position.non_pawns(position.turn());
         let margin = params::null_margin() - params::null_margin_per_depth() * depth;
         if depth < params::null_depth()
             || node.estimate < beta
             || node.eval < beta + margin
-            || ply < self.no_null_before
             || self.earlier(ply, 1).piece_to == PieceTo::NONE
-            || position.non_pawns(position.turn()).is_empty()
+            || pieces.is_empty()
         {
             return Continue(());
         }
+        // In a decided game, a lead in material says little about a threat of mate.
+        let lead = if self.root.is_decided { 0 } else { node.estimate - beta };
         let reduction = (params::null_reduction() + params::null_reduction_per_depth() * depth)
             / 1024
-            + ((node.estimate - beta) / params::null_lead_per_ply()).min(3);
+            + (lead / params::null_lead_per_ply()).min(3);
         let reduced = depth - reduction;
         let child = self.enter_null(position, ply);
         let score = -self.search::<NonPvNode>(&child, -beta, -alpha, reduced, ply + 1, false);
@@ -83,9 +106,12 @@ impl Search<'_> {
         if score < beta {
             return Continue(());
         }
-        if depth >= params::null_verify_depth() && self.no_null_before == 0 {
+        let is_in_doubt =
+            depth >= params::null_verify_depth() || self.root.is_decided || pieces.count() <= 2;
+        if is_in_doubt && self.no_null_before == 0 {
             self.no_null_before = ply + 1 + reduced.max(0) as usize * 2 / 3;
-            let verified = self.search::<NonPvNode>(position, alpha, beta, reduced, ply, false);
+            let verified =
+                self.search::<NonPvNode>(position, alpha, beta, reduced.max(1), ply, false);
             self.no_null_before = 0;
             if verified < beta {
                 return Continue(());
@@ -153,11 +179,19 @@ impl Search<'_> {
         let patience = (params::late_move_base() + depth * depth) / (2 - i32::from(node.improving));
         let is_late = number as i32 > patience;
         // Against a cornered king any check may mate, and any sacrifice may be sound.
-        if node.is_hunting {
-            return is_late && !candidate.is_noisy && !position.checks_directly(mv);
+        if node.has_cornered {
+            return is_late && !candidate.is_noisy && !position.gives_check(mv);
         }
-        if is_late {
+        // A side whose own king is cornered may give its pieces away for stalemate.
+        if node.is_cornered && position.gives_check(mv) {
+            return false;
+        }
+        // In a decided game the picker goes on, so that the checks among the rest are spared.
+        let spares_checks = self.root.is_decided;
+        if is_late && !spares_checks {
             picker.skip_quiet_moves();
+        } else if is_late && !candidate.is_noisy && !position.gives_check(mv) {
+            return true;
         }
         if candidate.is_noisy {
             let allowance =
@@ -179,9 +213,11 @@ impl Search<'_> {
             && !position.in_check()
             && node.eval + hope <= node.alpha
             && !node.alpha.is_proven()
-            && !position.checks_directly(mv)
+            && !position.gives_check(mv)
         {
-            picker.skip_quiet_moves();
+            if !spares_checks {
+                picker.skip_quiet_moves();
+            }
             return true;
         }
         !position.see_at_least(mv, -params::quiet_see_margin() * reduced * reduced)

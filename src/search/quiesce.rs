@@ -1,9 +1,10 @@
-//! Quiescence: captures are played out, so that only calm positions are judged.
+//! Quiescence: captures and mates in one are played out, so that only calm positions are judged.
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use shakmaty::Role;
+use shakmaty::{Color, Role};
 
+use super::mating::quiet_mate;
 use super::node::{Node, NodeType, Step};
 use super::picker::MovePicker;
 use super::searcher::Search;
@@ -30,8 +31,21 @@ impl Search<'_> {
         self.probe_tt::<K>(&mut node)?;
         self.static_evaluation(&mut node);
         self.stand_pat(&mut node)?;
-        let (score, best) = self.search_captures::<K>(&mut node)?;
-        let bound = if score >= node.beta { Bound::Lower } else { Bound::Upper };
+        let (mut score, mut best) = self.search_captures::<K>(&mut node)?;
+        if score < node.beta
+            && !node.position.in_check()
+            && self.is_selective()
+            && let Some(mv) = quiet_mate(node.position)
+        {
+            (score, best) = (Score::mate_in(node.ply + 1), mv);
+            if K::PV {
+                self.pv_table[node.ply + 1].clear();
+                self.update_pv(node.ply, mv);
+            }
+        }
+        // A mate inside the window is proven, but a nearer one may hide among the quiet moves.
+        let is_proven_mate = score.is_win() && best.is_some() && score >= node.alpha;
+        let bound = if score >= node.beta || is_proven_mate { Bound::Lower } else { Bound::Upper };
         self.store(&node, 0, score, bound, best);
         Continue(score)
     }
@@ -39,9 +53,6 @@ impl Search<'_> {
     /// The side to move need not capture. In check the estimate is minus infinity, so it must move.
     #[inline(always)]
     fn stand_pat(&mut self, node: &mut Node) -> Step {
-        if node.position.is_bare_stalemate() {
-            return Break(Score::DRAW);
-        }
         if node.estimate >= node.beta {
             if node.tt_hit.raw_eval.is_none() {
                 self.store(node, 0, node.estimate, Bound::Lower, Move::NONE);
@@ -64,7 +75,7 @@ impl Search<'_> {
             (node.estimate.max(Score::mated_in(ply)), Move::NONE, 0);
 
         while let Some(mv) = picker.next(position, self.history, context) {
-            if self.is_selective() && !best.is_loss() {
+            if self.is_selective() && node.is_content_with(best) {
                 if tried >= params::quiescence_moves() {
                     break;
                 }
@@ -95,7 +106,7 @@ impl Search<'_> {
                 }
             }
             // Once a check is known not to be mate, only captures are worth a further look.
-            if position.in_check() && self.is_selective() && !best.is_loss() {
+            if position.in_check() && self.is_selective() && node.is_content_with(best) {
                 picker.only_winning(position, 0);
             }
         }
@@ -109,7 +120,13 @@ fn futile_capture(node: &Node, mv: Move) -> Option<Score> {
     let position = node.position;
     // A pawn that is about to queen is worth far more than its kind.
     let runners = position.role(Role::Pawn) & ranks(position.turn(), 1, 2);
-    if position.in_check() || mv.promotion().is_some() || runners.contains(mv.to()) {
+    // With the last pieces, a capture can turn a lost ending into a known draw.
+    let pieces = position.non_pawns(Color::White) | position.non_pawns(Color::Black);
+    if position.in_check()
+        || mv.promotion().is_some()
+        || runners.contains(mv.to())
+        || pieces.count() <= 3
+    {
         return None;
     }
     let floor = node.eval + params::quiescence_futility();

@@ -61,6 +61,11 @@ impl Score {
         self.plies_to_mate().map(|plies| (plies as i32 + 1) / 2 * self.0.signum())
     }
 
+    /// Whether this is a mate, and the other score a later mate or none for the same side.
+    pub fn is_nearer_mate_than(self, other: Score) -> bool {
+        self.plies_to_mate().is_some() && other.0 * self.0.signum() < self.0.abs()
+    }
+
     /// Halfway to another score. A proven score is never blurred.
     pub fn towards(self, other: Score) -> Score {
         if self.is_proven() || other.is_proven() { self } else { Score((self.0 + other.0) / 2) }

@@ -8,17 +8,26 @@ use super::history::{ButterflyKey, Context, History, PieceTo};
 use super::{Depth, Line, MAX_PLY, Noise, Progress, Score, Signals, Task, TranspositionTable};
 use crate::board::{Move, Position, Trail};
 use crate::eval::{Evaluator, Weights, mating_side};
+use crate::huge_pages::HugeBox;
 
 /// How many nodes pass between looks at the limits: about half a millisecond.
 const POLL_INTERVAL: u64 = 1024;
+/// The most nodes that the main thread searches without a report: about a second.
+pub(super) const HEARTBEAT: u64 = 1_500_000;
 
 /// What a thread keeps from one search to the next.
 pub struct Searcher {
-    history: Box<History>,
-    corrections: Box<Corrections>,
+    learned: HugeBox<Learned>,
     evaluator: Evaluator,
     lmr_table: LmrTable,
     pv_table: Box<[Variation]>,
+}
+
+/// Together these fit one huge page.
+#[derive(bytemuck::Zeroable)]
+struct Learned {
+    history: History,
+    corrections: Corrections,
 }
 
 pub(super) type Variation = ArrayVec<Move, MAX_PLY>;
@@ -26,8 +35,7 @@ pub(super) type Variation = ArrayVec<Move, MAX_PLY>;
 impl Default for Searcher {
     fn default() -> Searcher {
         Searcher {
-            history: bytemuck::zeroed_box(),
-            corrections: bytemuck::zeroed_box(),
+            learned: HugeBox::default(),
             evaluator: Evaluator::new(Weights::built_in()),
             lmr_table: LmrTable::new(),
             pv_table: vec![Variation::new(); MAX_PLY + 1].into(),
@@ -38,8 +46,7 @@ impl Default for Searcher {
 impl Searcher {
     /// Forgets what earlier searches taught.
     pub fn forget(&mut self) {
-        bytemuck::write_zeroes(&mut *self.history);
-        bytemuck::write_zeroes(&mut *self.corrections);
+        bytemuck::write_zeroes(&mut *self.learned);
     }
 
     /// Searches until a limit is reached, and returns the best lines: always at least one.
@@ -61,24 +68,26 @@ impl Searcher {
         if cfg!(feature = "spsa") {
             self.lmr_table = LmrTable::new();
         }
+        let Learned { history, corrections } = &mut *self.learned;
         Search {
             task,
             tt: &task.tt,
             signals: &task.signals,
-            history: &mut self.history,
-            corrections: &mut self.corrections,
+            history,
+            corrections,
             evaluator: &mut self.evaluator,
             lmr_table: &self.lmr_table,
             pv_table: &mut self.pv_table,
             observer,
             trail: task.game.trail().clone(),
             frames: [Frame::EMPTY; 256],
-            root: Root::default(),
+            root: Root { is_decided: task.mate.is_some(), ..Root::default() },
             selective_depth: 0,
             no_null_before: 0,
             nodes: 0,
             counted_nodes: 0,
             next_poll: 0,
+            next_heartbeat: HEARTBEAT,
             stopped: false,
         }
     }
@@ -89,8 +98,8 @@ impl Searcher {
 pub(super) struct Frame {
     /// The corrected evaluation, unless the node is in check.
     pub eval: Option<Score>,
-    /// In a hunt for kings: the king of the side to move is cornered.
-    pub is_hunted: bool,
+    /// In a decided game: the king of the side to move is cornered.
+    pub is_cornered: bool,
     /// The move being searched.
     pub piece_to: PieceTo,
     /// Set if that move is quiet.
@@ -108,7 +117,7 @@ pub(super) struct Frame {
 impl Frame {
     const EMPTY: Frame = Frame {
         eval: None,
-        is_hunted: false,
+        is_cornered: false,
         piece_to: PieceTo::NONE,
         quiet: None,
         reduction: 0,
@@ -126,6 +135,10 @@ pub(super) struct Root {
     pub open: Vec<Move>,
     /// The move to try first.
     pub favourite: Move,
+    /// The move being searched, and its number.
+    pub current: (Move, usize),
+    /// One side is so far ahead, or has looked so, that only a mate is news.
+    pub is_decided: bool,
     /// The best score that a fully searched move has reached, with its line.
     pub found: Option<(Score, Vec<Move>)>,
     /// The nodes spent under each move in the whole search.
@@ -155,6 +168,7 @@ pub(super) struct Search<'a> {
     pub nodes: u64,
     counted_nodes: u64,
     next_poll: u64,
+    next_heartbeat: u64,
     /// Once this is set, scores mean nothing and must not be stored.
     pub stopped: bool,
 }
@@ -196,7 +210,7 @@ impl Search<'_> {
         let child = position.play(mv);
         self.evaluator.prefetch(&child);
         self.trail.push(&child);
-        self.nodes += 1;
+        self.count_node();
         child
     }
 
@@ -206,8 +220,14 @@ impl Search<'_> {
         self.tt.prefetch(child.key());
         (self.frame(ply).piece_to, self.frame(ply).quiet) = (PieceTo::NONE, None);
         self.trail.push_barrier(&child);
-        self.nodes += 1;
+        self.count_node();
         child
+    }
+
+    /// A stopped search may still enter a node as it unwinds, but does not search it.
+    #[inline(always)]
+    fn count_node(&mut self) {
+        self.nodes += u64::from(!self.stopped);
     }
 
     #[inline(always)]
@@ -250,11 +270,15 @@ impl Search<'_> {
     fn poll(&mut self) {
         let (signals, total) = (self.signals, self.publish_nodes());
         self.next_poll = self.nodes + self.task.nodes.saturating_sub(total).clamp(1, POLL_INTERVAL);
-        let is_main = self.is_main_thread();
-        // The main thread's first iteration always finishes, so there is always a move. Each
-        // thread watches the deadline itself, because the sleeping timer can wake late.
-        self.stopped |= (!is_main || self.root.depth > 1)
-            && (signals.is_stopped() || total >= self.task.nodes || signals.is_past_hard_limit());
+        // Each thread watches the deadline itself, because the sleeping timer can wake late.
+        let is_out_of_time = signals.is_stopped() || signals.is_past_hard_limit();
+        // One interval is nearly always enough for the first iteration, and so for a sound move.
+        let is_just_begun =
+            self.is_main_thread() && self.root.depth == 1 && self.nodes < POLL_INTERVAL;
+        self.stopped |= total >= self.task.nodes || is_out_of_time && !is_just_begun;
+        if self.nodes >= self.next_heartbeat {
+            self.announce_root_move();
+        }
     }
 
     /// Adds this thread's latest nodes to the shared count, and returns that.
@@ -265,6 +289,7 @@ impl Search<'_> {
 
     pub fn report(&mut self, progress: Progress) {
         self.publish_nodes();
+        self.next_heartbeat = self.nodes + HEARTBEAT;
         if let Some(observer) = &mut self.observer {
             observer(progress);
         }

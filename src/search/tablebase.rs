@@ -1,4 +1,4 @@
-//! Syzygy tablebases: results inside the search, and distances at the root.
+//! Syzygy tablebases: opening them, and their results inside the search.
 
 use std::collections::BTreeSet;
 use std::io::{self, Read};
@@ -6,19 +6,30 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use shakmaty::Chess;
-use shakmaty_syzygy::{SyzygyError, Tablebase, Wdl};
+use shakmaty_syzygy::filesystem::MmapFilesystem;
+use shakmaty_syzygy::{Dtz, MaybeRounded, SyzygyError, Tablebase, Wdl};
 
-use super::Score;
-use super::task::RootMove;
-use crate::board::{Ending, Game, Position};
+use super::{Depth, Score};
+use crate::board::Position;
 
 /// The file endings of the two kinds of table, and the bytes that each starts with.
 const KINDS: [(&str, [u8; 4]); 2] =
     [("rtbw", [0x71, 0xe8, 0x23, 0x5d]), ("rtbz", [0xd7, 0x66, 0x0c, 0xa5])];
 
-/// A win this close to the fifty-move limit must hurry, since tables may round distances by a ply.
-const SAFE_PLIES: i32 = 90;
-const WIN_RANK: i32 = 10_000;
+/// How the tables are used.
+#[derive(Clone, Copy, Debug)]
+pub struct Probing {
+    /// Positions with more men than this are not looked up.
+    pub men: usize,
+    /// The largest tables are the slowest, and are only used with this much depth left.
+    pub depth: Depth,
+    /// Without the rule, a win that takes too long still counts.
+    pub fifty_move_rule: bool,
+}
+
+impl Probing {
+    pub const DEFAULT: Probing = Probing { men: 7, depth: 1, fifty_move_rule: true };
+}
 
 #[derive(Default)]
 struct Complaints {
@@ -32,8 +43,7 @@ pub struct Tablebases {
     tables: Arc<Tablebase<Chess>>,
     complaints: Arc<Mutex<Complaints>>,
     pub file_count: usize,
-    /// Positions with more men than this are not looked up.
-    probe_limit: usize,
+    pub(super) probing: Probing,
 }
 
 fn check_magic(path: &Path, magic: [u8; 4]) -> io::Result<()> {
@@ -47,7 +57,9 @@ impl Tablebases {
     pub fn open(folders: impl Iterator<Item = PathBuf>) -> Tablebases {
         // SAFETY: the tables are mapped into memory, which is sound as long as nobody changes
         // the files while the engine runs. The manual says so.
-        let mut tables = unsafe { Tablebase::with_mmap_filesystem() };
+        let files = unsafe { MmapFilesystem::new() };
+        // Probes jump about, so reading ahead would only push useful pages out of memory.
+        let mut tables = Tablebase::with_filesystem(Arc::new(files.with_advise_random(true)));
         let (mut unread, mut file_count) = (Vec::new(), 0);
         for folder in folders {
             let mut paths: Vec<PathBuf> = match folder.read_dir() {
@@ -69,16 +81,17 @@ impl Tablebases {
             }
         }
         Tablebases {
-            probe_limit: tables.max_pieces(),
+            probing: Probing::DEFAULT,
             tables: Arc::new(tables),
             complaints: Arc::new(Mutex::new(Complaints { made: BTreeSet::new(), unread })),
             file_count,
         }
     }
 
-    /// The same tables, used only for positions with at most so many men.
-    pub fn limited_to(&self, men: usize) -> Tablebases {
-        Tablebases { probe_limit: self.probe_limit.min(men), ..self.clone() }
+    /// The same tables, used in another way.
+    pub fn used_as(&self, probing: Probing) -> Tablebases {
+        let men = probing.men.min(self.tables.max_pieces());
+        Tablebases { probing: Probing { men, ..probing }, ..self.clone() }
     }
 
     /// The faults found since the last call. Each is named once.
@@ -99,78 +112,52 @@ impl Tablebases {
     }
 
     #[inline(always)]
-    fn covers(&self, position: &Position) -> bool {
-        position.occupied().count() <= self.probe_limit && position.castling().is_empty()
+    pub(super) fn covers(&self, position: &Position) -> bool {
+        position.occupied().count() <= self.probing.men && position.castling().is_empty()
     }
 
     /// The result of a position. Tables ignore the fifty-move count, so it must be zero.
     #[inline(always)]
-    pub(super) fn probe(&self, position: &Position, ply: usize) -> Option<Score> {
-        if position.halfmoves() != 0 || !self.covers(position) {
+    pub(super) fn probe(&self, position: &Position, depth: Depth, ply: usize) -> Option<Score> {
+        if position.halfmoves() != 0
+            || !self.covers(position)
+            || position.occupied().count() == self.probing.men && depth < self.probing.depth
+        {
             return None;
         }
-        Some(match self.or_complain(self.tables.probe_wdl_after_zeroing(&position.to_chess()))? {
-            Wdl::Win => Score::tablebase_win_in(ply),
-            Wdl::Loss => -Score::tablebase_win_in(ply),
-            Wdl::CursedWin | Wdl::Draw | Wdl::BlessedLoss => Score::DRAW,
-        })
+        Some(self.score(self.wdl(position)?, ply))
     }
 
-    /// The root moves with their ranks and verdicts, if the tables know them all.
-    pub(super) fn rank(&self, game: &Game, moves: &[RootMove]) -> Option<Vec<RootMove>> {
-        if !self.covers(game.position()) {
-            return None;
+    pub(super) fn score(&self, wdl: Wdl, ply: usize) -> Score {
+        match wdl {
+            Wdl::Draw => Score::DRAW,
+            Wdl::CursedWin | Wdl::BlessedLoss if self.probing.fifty_move_rule => Score::DRAW,
+            Wdl::Win | Wdl::CursedWin => Score::tablebase_win_in(ply),
+            Wdl::Loss | Wdl::BlessedLoss => -Score::tablebase_win_in(ply),
         }
-        let is_dithering = game.trail().has_repeated();
-        let clock = i32::from(game.position().halfmoves());
-        let ranked = |root: &RootMove| {
-            let distance = self.distance_after(&game.after(&[root.mv]))?;
-            let is_in_time = distance.abs() + clock <= 100;
-            let rank = match distance {
-                0 => 0,
-                // Any safe win will do, and the search picks the natural one.
-                1.. if distance + clock <= SAFE_PLIES && !is_dithering => WIN_RANK,
-                1.. => WIN_RANK - distance,
-                _ => -WIN_RANK - distance,
-            };
-            let verdict = match distance {
-                1.. if is_in_time => Score::tablebase_win_in(1),
-                ..=-1 if is_in_time => -Score::tablebase_win_in(1),
-                _ => Score::DRAW,
-            };
-            Some(RootMove { mv: root.mv, rank, verdict: Some(verdict) })
-        };
-        moves.iter().map(ranked).collect()
     }
 
-    /// For the move just made, the plies up to and including the next capture, pawn move or
-    /// mate: positive if the move wins, negative if it loses and zero if it draws.
-    fn distance_after(&self, game: &Game) -> Option<i32> {
-        match game.ending() {
-            Some(Ending::Checkmate) => return Some(1),
-            Some(_) => return Some(0),
-            None => {}
-        }
-        let chess = game.position().to_chess();
-        if game.position().halfmoves() == 0 {
-            let result = self.or_complain(self.tables.probe_wdl_after_zeroing(&chess))?;
-            return Some(shakmaty_syzygy::Dtz::before_zeroing(-result).0);
-        }
-        let theirs = self.or_complain(self.tables.probe_dtz(&chess))?.ignore_rounding().0;
-        Some(-theirs - theirs.signum())
+    /// The result if the fifty-move count were zero.
+    pub(super) fn wdl(&self, position: &Position) -> Option<Wdl> {
+        self.or_complain(self.tables.probe_wdl_after_zeroing(&position.to_chess()))
+    }
+
+    /// The plies to the next capture, pawn move or mate.
+    pub(super) fn dtz(&self, position: &Position) -> Option<MaybeRounded<Dtz>> {
+        self.or_complain(self.tables.probe_dtz(&position.to_chess()))
     }
 }
 
-impl super::Task {
-    /// Gives the search tablebases. If they cover the root they rank its moves, and the search
-    /// then runs without them, so that it can tell the winning moves apart.
-    pub fn consult(&mut self, tablebases: Tablebases) {
-        match tablebases.rank(&self.game, &self.root_moves) {
-            Some(ranked) => {
-                self.signals.add_tablebase_hits(ranked.len() as u64);
-                self.root_moves = ranked;
-            }
-            None => self.tablebases = Some(tablebases),
-        }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cursed_win_counts_only_without_the_fifty_move_rule() {
+        let tables = Tablebases::open(std::iter::empty());
+        let lawless = tables.used_as(Probing { fifty_move_rule: false, ..Probing::DEFAULT });
+        assert_eq!(tables.score(Wdl::CursedWin, 3), Score::DRAW);
+        assert_eq!(lawless.score(Wdl::CursedWin, 3), Score::tablebase_win_in(3));
+        assert_eq!(lawless.score(Wdl::BlessedLoss, 3), -Score::tablebase_win_in(3));
     }
 }

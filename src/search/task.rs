@@ -42,8 +42,6 @@ pub struct Task {
     pub noise: Option<Noise>,
     /// Without this, nothing is pruned, reduced, extended or taken from the TT.
     pub selective: bool,
-    /// Prunes less around a cornered king. That finds mates sooner, but costs strength in games.
-    pub hunts_kings: bool,
     pub tt: Arc<TranspositionTable>,
     pub weights: Arc<Weights>,
     pub tablebases: Option<Tablebases>,
@@ -64,7 +62,6 @@ impl Task {
             mate: None,
             noise: None,
             selective: true,
-            hunts_kings: false,
             tt,
             weights,
             tablebases: None,
@@ -83,11 +80,19 @@ pub struct Line {
     pub moves: Vec<Move>,
 }
 
+impl Line {
+    /// Whether the score is a mate and the moves show all of it. One that rests on the TT alone
+    /// may have overlooked a repetition.
+    pub(super) fn runs_to_mate(&self) -> bool {
+        self.score.plies_to_mate() == Some(self.moves.len())
+    }
+}
+
 /// News from a running search.
 #[derive(Clone, Copy, Debug)]
 pub enum Progress<'a> {
     /// The best lines so far, best first.
     Lines(&'a [Line]),
-    /// A long search has turned to its `number`th move.
+    /// A long search is at its `number`th move.
     Trying { depth: Depth, mv: Move, number: usize },
 }

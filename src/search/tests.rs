@@ -1,10 +1,12 @@
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::textbook::{self, alpha_beta, minimax};
 use super::*;
 use crate::board::tests::{game, play, random_positions};
-use crate::board::{Ending, Game};
+use crate::board::{Ending, Game, Move, Position};
 use crate::eval::{Evaluator, Weights};
 
 fn task(game: &Game, depth: Depth) -> Task {
@@ -37,14 +39,11 @@ struct Chess<'a> {
 impl Chess<'_> {
     fn is_drawn(&self) -> bool {
         let position = self.game.position();
-        let is_stalemate = !position.in_check() && position.legal_moves().is_empty();
-        // Past the depth, the search only notices the stalemate of a side without pieces.
-        let is_noticed = self.ply < self.depth || position.is_bare_stalemate();
         self.ply > 0
             && (self.game.trail().is_repetition(self.ply)
                 || position.is_fifty_move_draw()
                 || position.is_insufficient_material()
-                || is_stalemate && is_noticed)
+                || !position.in_check() && position.legal_moves().is_empty())
     }
 }
 
@@ -137,8 +136,8 @@ fn without_its_selective_techniques_the_search_gives_the_textbook_value() {
 fn every_line_is_legal_stops_with_the_game_and_runs_to_its_mate() {
     let (mut searcher, mut mates) = (Searcher::default(), 0);
     for (index, start) in random_positions(3, 30).iter().step_by(19).enumerate() {
-        let (nodes, lines, hunts_kings) = (200 + index as u64 * 40, 1 + index % 3, index % 2 == 0);
-        let task = Task { nodes, lines, hunts_kings, ..task(start, 30) };
+        let (nodes, lines) = (200 + index as u64 * 40, 1 + index % 3);
+        let task = Task { nodes, lines, ..task(start, 30) };
         searcher.lead(&task, &mut |progress| {
             let Progress::Lines(lines) = progress else { return };
             for line in lines {
@@ -184,8 +183,129 @@ fn a_sacrifice_that_mates_a_cornered_king_is_seen_early() {
         "kbK5/pp6/1P6/8/8/8/8/R7 w - -",
         "r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 w - -",
     ] {
-        let line = best(&Task { hunts_kings: true, ..task(&game(fen), 7) });
+        let line = best(&task(&game(fen), 9));
         assert_eq!(line.score.moves_to_mate(), Some(2), "{fen}");
+    }
+}
+
+#[test]
+fn quiescence_sees_a_quiet_mate_and_a_stalemate_with_pieces() {
+    // Taking the pawn leaves the back rank.
+    let line = best(&task(&game("4r1k1/5ppp/8/8/8/8/p4PPP/R5K1 w - -"), 1));
+    assert_ne!(line.moves[0].uci(false), "a1a2");
+    // Taking the knight leaves Black a pinned bishop and no move.
+    let mut task = task(&game("kb5R/8/1K6/8/8/8/1n6/B7 w - -"), 1);
+    task.root_moves.retain(|root| root.mv.uci(false) == "a1b2");
+    assert_eq!(best(&task).score, Score::DRAW);
+}
+
+#[test]
+fn a_proven_mate_is_never_replaced_by_less() {
+    let mut mates = 0;
+    for start in random_positions(4, 30).iter().step_by(23) {
+        let mut last = Score::DRAW;
+        Searcher::default().lead(&Task { nodes: 4000, ..task(start, 30) }, &mut |progress| {
+            let Progress::Lines([line]) = progress else { return };
+            assert!(!last.is_nearer_mate_than(line.score), "{}", start.fen());
+            last = if line.runs_to_mate() { line.score } else { Score::DRAW };
+        });
+        mates += usize::from(last.plies_to_mate().is_some());
+    }
+    assert!(mates > 20);
+}
+
+/// Whether the side to move mates within so many plies, by trying every line.
+fn forces_mate(position: &Position, plies: usize) -> bool {
+    position.legal_moves().iter().map(|&mv| position.play(mv)).any(|after| {
+        let replies = after.legal_moves();
+        let loses = |&reply: &Move| plies > 2 && forces_mate(&after.play(reply), plies - 2);
+        (after.in_check() || !replies.is_empty()) && replies.iter().all(loses)
+    })
+}
+
+#[test]
+fn every_short_mate_that_the_tt_claims_is_real() {
+    let mut claims = 0;
+    for start in random_positions(5, 30).iter().step_by(17) {
+        let task = Task { nodes: 6000, lines: 2, ..task(start, 30) };
+        best(&task);
+        let after = |position: Position| {
+            position.legal_moves().into_iter().map(move |mv| position.play(mv))
+        };
+        for position in after(start.position().clone()).flat_map(after) {
+            let entry = task.tt.probe(position.key()).filter(|entry| entry.bound.has_lower());
+            let score = entry.map(|entry| Score::from_stored(entry.score, 0, 0));
+            if let Some(plies @ ..=3) =
+                score.filter(|score| score.is_win()).and_then(Score::plies_to_mate)
+            {
+                assert!(forces_mate(&position, plies), "{}", start.fen());
+                claims += 1;
+            }
+        }
+    }
+    assert!(claims > 200);
+}
+
+#[test]
+fn an_unsearched_line_does_not_give_the_queen_away() {
+    let task = Task { nodes: 1, lines: 99, ..task(&game("4k3/8/2p5/3p4/8/8/8/3QK3 w - -"), 9) };
+    assert_ne!(best(&task).moves[0].uci(false), "d1d5");
+}
+
+#[test]
+fn no_iteration_mistakes_a_fortress_for_a_win_or_stalls_on_it() {
+    for fen in [
+        "k7/8/8/P7/P7/2K5/8/2B5 w - -",
+        "8/8/8/8/3k4/p2b4/p7/K7 w - -",
+        "1k6/1p6/1P6/8/3K4/4B3/8/8 w - -",
+        "k7/P7/8/1N6/8/8/8/4K3 w - -",
+        "1k6/1p6/2r5/8/8/8/4Q3/4K3 w - -",
+    ] {
+        let task = Task { nodes: 400_000, ..task(&game(fen), 22) };
+        let lines = Searcher::default().lead(&task, &mut |progress| {
+            let Progress::Lines([line]) = progress else { return };
+            assert!(line.depth < 8 || line.score.value().abs() < 75, "{fen}: {line:?}");
+        });
+        assert_eq!(lines[0].depth, 22, "{fen}");
+    }
+}
+
+#[test]
+fn a_long_iteration_keeps_reporting() {
+    // Without pruning, an iteration soon takes more nodes than may pass in silence.
+    let nodes = 4 * searcher::HEARTBEAT;
+    let task =
+        Task { nodes, selective: false, ..task(&game("8/8/3k4/8/3r4/8/3BR3/3K4 w - -"), 99) };
+    let (mut last, mut heartbeats) = (0, 0);
+    Searcher::default().lead(&task, &mut |progress| {
+        let before = std::mem::replace(&mut last, task.signals.nodes());
+        assert!(last - before < searcher::HEARTBEAT + 2000);
+        heartbeats += usize::from(matches!(progress, Progress::Trying { .. }));
+    });
+    assert!(heartbeats > 0);
+}
+
+/// Its first iteration has hundreds of thousands of captures to play out.
+const QUEENS: &str = "4kbnr/qqqqqqq1/n7/6q1/b7/q7/QQQQQQQQ/RQBNKB1R w - -";
+
+#[test]
+fn the_first_iteration_obeys_every_limit_and_still_gives_its_lines() {
+    let start = game(QUEENS);
+    type Limit = fn(&mut Task);
+    let limits: [(Limit, u64); 4] = [
+        (|task| task.nodes = 1, 1),
+        (|task| task.nodes = 700, 700),
+        (|task| task.signals.stop(), 1100),
+        (|task| task.signals.set_limits(None, Duration::ZERO), 1100),
+    ];
+    for (limit, most) in limits {
+        let mut task = Task { lines: 3, ..task(&start, 9) };
+        limit(&mut task);
+        let lines = Searcher::default().lead(&task, &mut |_| {});
+        assert!(task.signals.nodes() <= most, "{}", task.signals.nodes());
+        let firsts: HashSet<_> = lines.iter().map(|line| line.moves[0]).collect();
+        assert_eq!(firsts.len(), 3);
+        assert!(firsts.into_iter().all(|mv| start.position().is_playable(mv)));
     }
 }
 
@@ -203,7 +323,7 @@ fn draws_score_exactly_zero() {
 }
 
 #[test]
-fn the_first_iteration_finishes_even_when_stopped() {
+fn a_short_first_iteration_finishes_even_when_stopped() {
     let task = task(&Game::default(), 20);
     task.signals.stop();
     let line = best(&task);
@@ -224,7 +344,7 @@ fn the_basic_mates_are_won_without_tablebases() {
         ("8/8/8/4k3/8/8/8/KQ6 w - -", 3000),
         ("8/8/8/4k3/8/8/8/KR6 w - -", 5000),
         ("8/8/8/4k3/8/8/8/KBB5 w - -", 20_000),
-        ("8/8/8/4k3/8/8/8/KBN5 w - -", 150_000),
+        ("8/8/8/4k3/8/8/8/KBN5 w - -", 60_000),
     ] {
         let (mut game, mut searcher, tt) =
             (game(fen), Searcher::default(), Arc::new(TranspositionTable::new(8).unwrap()));

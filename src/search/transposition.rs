@@ -4,17 +4,17 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64};
 use std::{io, thread};
 
-use memmap2::MmapMut;
+use bytemuck::Zeroable;
 
 use super::{Bound, Depth};
 use crate::board::Move;
+use crate::huge_pages::HugeBox;
 use crate::prefetch::prefetch;
 
 const WAYS: usize = 3;
 const TAG_BITS: usize = 21;
 const TAG_MASK: u64 = (1 << TAG_BITS) - 1;
 const AGES: u8 = 32;
-const HUGE_PAGE: usize = 2 << 20;
 
 /// What a search learned about a position. The score is in its stored form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,6 +69,7 @@ fn tag(key: u64, word: u64) -> u64 {
     (key ^ word.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - TAG_BITS)) & TAG_MASK
 }
 
+#[derive(Zeroable)]
 #[repr(C, align(32))]
 struct Bucket {
     tags: AtomicU64,
@@ -90,9 +91,7 @@ impl Bucket {
 }
 
 pub struct TranspositionTable {
-    /// Points into `_memory`, and is never lent for longer than `self`.
-    buckets: &'static [Bucket],
-    _memory: MmapMut,
+    buckets: HugeBox<[Bucket]>,
     age: AtomicU8,
     is_resident: AtomicBool,
 }
@@ -101,26 +100,15 @@ impl TranspositionTable {
     /// Reserves an empty table. The system supplies its pages when they are first written.
     pub fn new(mebibytes: usize) -> io::Result<TranspositionTable> {
         let bytes = mebibytes.max(1).checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory)?;
-        let mut memory = MmapMut::map_anon(bytes.saturating_add(HUGE_PAGE))?;
-        let offset = memory.as_ptr().align_offset(HUGE_PAGE);
-        #[cfg(target_os = "linux")]
-        if let Err(error) = memory.advise_range(memmap2::Advice::HugePage, offset, bytes) {
-            log::debug!("no huge pages: {error}");
-        }
-        let start = memory[offset..offset + bytes].as_mut_ptr().cast::<Bucket>();
-        // SAFETY: the range is inside the mapping and aligned, zero bytes are valid atomics, and
-        // the mapping neither moves nor is touched in another way while the table lives.
-        let buckets = unsafe { std::slice::from_raw_parts(start, bytes / size_of::<Bucket>()) };
         Ok(TranspositionTable {
-            buckets,
-            _memory: memory,
+            buckets: HugeBox::zeroed_slice(bytes / size_of::<Bucket>())?,
             age: AtomicU8::new(0),
             is_resident: AtomicBool::new(false),
         })
     }
 
     pub fn mebibytes(&self) -> usize {
-        size_of_val(self.buckets) >> 20
+        size_of_val(&*self.buckets) >> 20
     }
 
     /// Empties the table, on several threads if it is large.

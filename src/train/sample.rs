@@ -5,7 +5,7 @@ use shakmaty::{Bitboard, Color, Role};
 use super::record::Record;
 use crate::board::{Game, Position};
 use crate::eval::{MAX_EVAL, expected_result};
-use crate::search::params;
+use crate::search::{fading_plies, params};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
@@ -56,8 +56,9 @@ impl Sample {
     }
 
     /// The part of the evaluation that the search leaves, this long after the last progress.
-    pub fn unfaded(&self) -> f64 {
-        1.0 - f64::from(self.halfmoves) / f64::from(params::fade_plies())
+    pub fn unfaded(&self, position: &Position) -> f64 {
+        1.0 - f64::from(fading_plies(position, self.halfmoves.into()))
+            / f64::from(params::fade_plies())
     }
 
     /// A mix of the result and what the score promises.

@@ -118,7 +118,7 @@ fn the_text_forms_of_other_tuners_are_read() {
 /// A sample whose result is just what the evaluator expects.
 fn labelled_by(evaluator: &mut Evaluator, game: &Game) -> Sample {
     let for_white = evaluator.evaluate(game.position()) * game.position().turn().fold_wb(1, -1);
-    let unfaded = Sample::new(game.position(), None, 0.5).unfaded() as f32;
+    let unfaded = Sample::new(game.position(), None, 0.5).unfaded(game.position()) as f32;
     Sample::new(game.position(), None, expected_result(for_white as f32 * unfaded))
 }
 
@@ -158,8 +158,8 @@ fn the_outlook_follows_the_next_scores_more_than_a_far_result() {
 #[test]
 fn the_tuner_recovers_planted_weights() {
     let planted = "plumbline-weights 1\nmaterial 60,90 200,170 210,220 300,350 500,560\n\
-        bare-king 250,250\nbare-king-at-edge 10,10\nbare-king-in-bishop-corner 10,10\nking-closing-in 10,10\n\
-        unstoppable-passer 50,50";
+        bare-king 250,250\nbare-king-at-edge 10,10\nbare-king-in-bishop-corner 40,40\nking-closing-in 10,10\n\
+        unstoppable-passer 50,50\nwon-pawn-ending 250,250";
     let planted = Weights::read(planted.as_bytes()).unwrap();
     let mut truth = Evaluator::new(planted.clone().into());
     let mut labelled = |seed, games| -> Vec<Sample> {

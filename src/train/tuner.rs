@@ -105,7 +105,7 @@ impl Tuner {
         let mut loss = 0.0;
         for sample in samples {
             let position = sample.position();
-            let (blend, unfaded) = (Blend::of(&position), sample.unfaded());
+            let (blend, unfaded) = (Blend::of(&position), sample.unfaded(&position));
             let factors = [Color::Black, Color::White]
                 .map(|side| blend.factors(side).map(|factor| (factor * unfaded) as f32));
             coefficients.fill(&position);

@@ -25,7 +25,7 @@ pub fn handshake() -> String {
                 min: Some(min),
                 max: Some(max),
             },
-            Kind::Check(_) => UciOptionConfig::Check { name, default: Some(false) },
+            Kind::Check { default, .. } => UciOptionConfig::Check { name, default: Some(default) },
             Kind::Path(_) => path(name),
             Kind::Button(_) => UciOptionConfig::Button { name },
         }

@@ -14,7 +14,7 @@ use super::command::{self, Command, Go};
 use super::output::Output;
 use super::{Input, extras, reply};
 use crate::board::Game;
-use crate::engine::{Engine, Error, Event, options};
+use crate::engine::{Engine, Error, Event, options, per_second};
 use crate::search::Signals;
 use crate::text::excerpt;
 
@@ -299,10 +299,13 @@ impl Session {
                 let game = self.game.as_ref().ok().filter(|_| settings.show_wdl);
                 self.output.say(reply::info(&report, game.map(Game::position)));
             }
-            Event::Trying { depth, mv, number } => {
-                let mv = mv.uci(settings.chess960);
-                self.output
-                    .say(format_args!("info depth {depth} currmove {mv} currmovenumber {number}"));
+            Event::Trying { depth, mv, number, nodes, elapsed } => {
+                let (mv, speed) = (mv.uci(settings.chess960), per_second(nodes, elapsed));
+                self.output.say(format_args!(
+                    "info depth {depth} currmove {mv} currmovenumber {number} \
+                     nodes {nodes} nps {speed} time {}",
+                    elapsed.as_millis()
+                ));
             }
             Event::Done(report) => {
                 self.pass_on_notices();

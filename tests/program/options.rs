@@ -85,13 +85,23 @@ fn the_weakest_setting_still_takes_a_queen_and_mates_with_a_rook() {
 }
 
 #[test]
-fn analysis_hunts_for_mates() {
-    for (mode, go) in [(false, "depth 7"), (false, "mate 2 nodes 5000"), (true, "nodes 5000")] {
+fn limits_say_when_the_search_ends_and_never_how_it_goes() {
+    let seventh_iteration = |(mode, go): (bool, &str)| {
         let mut host = Host::new();
         host.set("UCI_AnalyseMode", mode);
         let answer = host.search("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", go);
         assert_eq!((answer.best(), field(answer.main_line(), "mate")), ("a1a6", "2"), "{go}");
-    }
+        let line = answer.0.iter().find(|line| field(line, "depth") == "7").unwrap();
+        field(line, "nodes").to_owned()
+    };
+    let limits = [
+        (false, "depth 12"),
+        (false, "nodes 20000"),
+        (true, "nodes 20000"),
+        (false, "wtime 600000"),
+    ];
+    let nodes = limits.map(seventh_iteration);
+    assert!(nodes.iter().all(|count| *count == nodes[0]), "{nodes:?}");
 }
 
 #[test]

@@ -1,19 +1,20 @@
-//! Syzygy tables. The tests that need real ones read the folder in `SYZYGY_PATH`, which must
-//! hold those of three and four men; without it they say so and check nothing.
+//! Syzygy tables. The tests that need real ones are ignored unless asked for. They read the folder
+//! in `SYZYGY_PATH`, which must hold those of three and four men.
 
 use std::fs;
 use std::path::PathBuf;
 
-use crate::host::{Host, START, field};
+use shakmaty::uci::UciMove;
+use shakmaty::{Chess, Position};
+use shakmaty_syzygy::{Tablebase, Wdl};
 
-fn with_tables() -> Option<(Host, PathBuf)> {
-    let Some(folder) = std::env::var_os("SYZYGY_PATH").map(PathBuf::from) else {
-        eprintln!("skipped: SYZYGY_PATH is not set");
-        return None;
-    };
+use crate::host::{Host, START, field, position};
+
+fn with_tables() -> (Host, PathBuf) {
+    let folder = PathBuf::from(std::env::var_os("SYZYGY_PATH").expect("SYZYGY_PATH is set"));
     let mut host = Host::new();
     host.set("SyzygyPath", folder.display());
-    Some((host, folder))
+    (host, folder)
 }
 
 #[test]
@@ -27,8 +28,9 @@ fn a_missing_folder_and_a_damaged_file_are_named() {
 }
 
 #[test]
+#[ignore = "needs the tablebases of three and four men in SYZYGY_PATH"]
 fn hard_endings_are_won_at_any_depth_and_with_little_time_left() {
-    let Some((mut host, _)) = with_tables() else { return };
+    let (mut host, _) = with_tables();
     for fen in [
         "8/8/8/4k3/8/8/8/KBN5 w - - 0 1",
         "8/8/2r5/3k4/8/8/8/KQ6 w - - 0 1",
@@ -39,8 +41,9 @@ fn hard_endings_are_won_at_any_depth_and_with_little_time_left() {
 }
 
 #[test]
+#[ignore = "needs the tablebases of three and four men in SYZYGY_PATH"]
 fn a_win_that_the_fifty_move_rule_spoils_scores_as_a_draw() {
-    let Some((mut host, _)) = with_tables() else { return };
+    let (mut host, _) = with_tables();
     assert_eq!(
         field(host.search("8/8/8/4k3/8/8/8/KBN5 w - - 80 1", "depth 3").main_line(), "cp"),
         "0"
@@ -48,8 +51,9 @@ fn a_win_that_the_fifty_move_rule_spoils_scores_as_a_draw() {
 }
 
 #[test]
+#[ignore = "needs the tablebases of three and four men in SYZYGY_PATH"]
 fn the_search_probes_up_to_the_limit() {
-    let Some((mut host, _)) = with_tables() else { return };
+    let (mut host, _) = with_tables();
     let fen = "8/8/2r5/3k4/8/1n6/8/1KQ5 w - - 0 1";
     assert_ne!(field(host.search(fen, "depth 8").main_line(), "tbhits"), "0");
     host.set("SyzygyProbeLimit", 0);
@@ -57,12 +61,65 @@ fn the_search_probes_up_to_the_limit() {
 }
 
 #[test]
+#[ignore = "needs the tablebases of three and four men in SYZYGY_PATH"]
 fn a_missing_table_is_named_once_and_play_goes_on() {
-    let Some((mut host, tables)) = with_tables() else { return };
+    let (mut host, tables) = with_tables();
     let folder = tempfile::tempdir().unwrap();
     fs::copy(tables.join("KRvK.rtbw"), folder.path().join("KRvK.rtbw")).unwrap();
     host.set("SyzygyPath", folder.path().display());
     let fen = "8/8/8/4k3/8/8/8/KR6 w - - 0 1";
     assert!(host.search(fen, "depth 3").mentions("KRvK"));
     assert!(!host.search(fen, "depth 3").mentions("KRvK"));
+}
+
+#[test]
+#[ignore = "needs the tablebases of three and four men in SYZYGY_PATH"]
+fn a_rounded_distance_never_makes_a_win_of_a_fifty_move_draw() {
+    let (mut host, _) = with_tables();
+    let mut score = |clock: u32, rule: bool| {
+        host.set("Syzygy50MoveRule", rule);
+        let answer = host.search(&format!("3B1k2/8/8/8/8/3B4/8/1K6 w - - {clock} 100"), "depth 3");
+        field(answer.main_line(), "cp").to_owned()
+    };
+    assert_eq!([score(73, true), score(74, true), score(99, false)], ["19999", "0", "19999"]);
+}
+
+#[test]
+#[ignore = "needs the tablebases of three and four men in SYZYGY_PATH"]
+fn the_largest_tables_wait_for_the_probe_depth() {
+    let (mut host, _) = with_tables();
+    host.set("SyzygyProbeLimit", 4);
+    let mut hits = |depth: u32| {
+        host.set("SyzygyProbeDepth", depth);
+        let answer = host.search("8/7p/8/4k3/8/1n6/P7/1K6 w - - 0 1", "depth 3");
+        field(answer.main_line(), "tbhits").to_owned()
+    };
+    assert_eq!(hits(4), "0");
+    assert_ne!(hits(1), "0");
+}
+
+#[test]
+#[ignore = "needs the tablebases of three and four men in SYZYGY_PATH"]
+fn results_without_distances_keep_the_result_at_the_root() {
+    let (mut host, all) = with_tables();
+    let (folder, mut tables) = (tempfile::tempdir().unwrap(), Tablebase::<Chess>::new());
+    for path in all.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        if path.extension().is_some_and(|end| end == "rtbw") && path.file_stem().unwrap().len() <= 5
+        {
+            fs::copy(&path, folder.path().join(path.file_name().unwrap())).unwrap();
+        }
+    }
+    tables.add_directory(folder.path()).unwrap();
+    host.set("SyzygyPath", folder.path().display());
+    for (fen, result) in [
+        ("8/3KR3/8/8/k7/7n/8/8 w - - 0 1", Wdl::Win),
+        ("8/8/7R/2K5/k7/8/1n6/8 w - - 12 1", Wdl::Win),
+        ("4k3/8/3b1K2/1R6/8/8/8/8 w - - 0 1", Wdl::Win),
+        ("7k/8/5K2/8/8/1b6/8/R7 b - - 0 1", Wdl::Draw),
+    ] {
+        let mv: UciMove = host.search(fen, "depth 1").best().parse().unwrap();
+        let after = position(fen).play(mv.to_move(&position(fen)).unwrap()).unwrap();
+        assert_eq!(-tables.probe_wdl_after_zeroing(&after).unwrap(), result, "{fen}");
+    }
+    assert!(host.mates("8/8/8/4k3/8/8/4P1P1/4K3 w - - 0 1", "nodes 20000"));
 }

@@ -35,7 +35,7 @@ pub fn mating_side(position: &Position) -> Option<Color> {
 /// Results say little about the way to a certain win, and one weight of the wrong sign in the
 /// mating net spoils every later game.
 pub const FLOORS: [(Term, i32); 4] =
-    [(BARE_KING.term(), 250), (EDGE.term(), 10), (CORNER.term(), 10), (KINGS_CLOSE.term(), 10)];
+    [(BARE_KING.term(), 250), (EDGE.term(), 10), (CORNER.term(), 40), (KINGS_CLOSE.term(), 10)];
 
 /// Each feature grows as the net closes.
 #[inline(always)]

@@ -53,7 +53,7 @@ pub fn tables() -> impl Iterator<Item = (Term, &'static Definition)> {
 
 /// The terms that have no leanings, each with the least that the tuner may make it.
 pub fn floors() -> impl Iterator<Item = (Term, i32)> {
-    endgame::FLOORS.into_iter().chain(passers::FLOORS)
+    endgame::FLOORS.into_iter().chain(passers::FLOORS).chain(pawn_endings::FLOORS)
 }
 
 /// Every feature of a position.

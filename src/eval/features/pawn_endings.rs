@@ -6,8 +6,9 @@ use crate::board::Position;
 use crate::board::geometry::{
     ahead, beside, edge_distance, forward, pawn_attacks, ranks, relative_rank,
 };
+use crate::eval::kpk;
 use crate::eval::sink::Sink;
-use crate::eval::term::{TURN, cases, terms, up_to};
+use crate::eval::term::{TURN, Term, cases, terms, up_to};
 
 terms! { Endgame after super::endgame::END;
     OPPOSITION: "opposition" [] ~40, "opposition";
@@ -16,8 +17,12 @@ terms! { Endgame after super::endgame::END;
     /// By the moves that our fastest passed pawn needs, and theirs. Zero means that there is none.
     RACE: "pawn-race" [TURN, up_to(5).unordered(), up_to(5).unordered()] ~80, "pawn race";
     KEY_SQUARE: "key-square" [cases(&["lone-pawn", "more-pawns"])] ~150, "king on a key square";
+    WON: "won-pawn-ending" [] ~150, "won king and pawn ending";
     SPARE_MOVES: "spare-moves" [up_to(4)] ~30, "spare pawn moves";
 }
+
+/// The other terms do not know which of these endings are won, and may make little of one.
+pub const FLOORS: [(Term, i32); 1] = [(WON.term(), 250)];
 
 /// Reports nothing while a piece is on the board.
 #[inline(always)]
@@ -26,6 +31,9 @@ pub fn all(position: &Position, passers: Bitboard, sink: &mut impl Sink) {
         for us in Color::ALL {
             kings(position, us, passers, sink);
             tempi(position, us, passers, sink);
+        }
+        if let Some(us) = kpk::winner(position) {
+            sink.all(us, WON.term(), position.role(Role::Pawn));
         }
     }
 }

@@ -1,0 +1,43 @@
+//! What the search does to see mates that the evaluation gives no hint of.
+//!
+//! Pruning trusts the evaluation, which counts a sacrifice as lost material until the mate is on
+//! the board. While the game is open that trust wins more than it loses. Once the game is decided,
+//! a few more centipawns are worth nothing and a mate is worth all, so the search prunes less
+//! where a king is in danger.
+
+use arrayvec::ArrayVec;
+
+use super::node::Node;
+use super::searcher::Search;
+use super::{Score, params};
+use crate::board::{MAX_MOVES, Move, Position};
+
+impl Search<'_> {
+    /// Takes in a score of the root. A game that has looked decided stays so for this search,
+    /// since a score that comes back from there is most often a perpetual check on the way to mate.
+    pub(super) fn note_root_score(&mut self, score: Score) {
+        self.root.is_decided |= score.value().abs() >= params::decided_score();
+    }
+
+    #[inline(always)]
+    pub(super) fn watch_the_kings(&mut self, node: &mut Node) {
+        if self.root.is_decided {
+            node.is_cornered = node.position.is_cornered();
+            node.has_cornered = self.earlier(node.ply, 1).is_cornered;
+            self.frame(node.ply).is_cornered = node.is_cornered;
+        }
+    }
+}
+
+/// A quiet move that mates at once.
+#[inline(always)]
+pub(super) fn quiet_mate(position: &Position) -> Option<Move> {
+    let mut checks = ArrayVec::<Move, MAX_MOVES>::new();
+    position.quiet_checks(|_, mv| checks.push(mv));
+    checks.into_iter().find(|&mv| {
+        // A piece that gives the only check is nearly always taken, if it can be.
+        let is_attacked = position.threats().by_rook.contains(mv.to());
+        let may_be_taken = is_attacked && !position.discovery_blockers().contains(mv.from());
+        !may_be_taken && position.keeps_king_safe(mv) && position.play(mv).is_checkmate()
+    })
+}
