@@ -5,6 +5,7 @@
 mod analysis;
 mod board;
 mod cli;
+mod dispatch;
 mod engine;
 mod eval;
 #[cfg(any(fuzzing, test))]

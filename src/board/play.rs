@@ -4,6 +4,7 @@ use shakmaty::{Bitboard, Color, Role, Square, attacks};
 
 use super::position::Threats;
 use super::{Move, Position, geometry, keys, role_index};
+use crate::dispatch::with_best_instructions;
 
 impl Position {
     /// The position after a legal move.
@@ -36,6 +37,14 @@ impl Position {
     }
 
     fn apply(&mut self, mv: Move) {
+        with_best_instructions(
+            #[inline(always)]
+            || self.make(mv),
+        );
+    }
+
+    #[inline(always)]
+    fn make(&mut self, mv: Move) {
         let (us, from, to, role) = (self.turn, mv.from(), mv.to(), self.mover(mv));
         self.halfmoves = self.halfmoves.saturating_add(1);
         self.lift(us, role, from);

@@ -14,6 +14,7 @@ pub fn see_value(role: Option<Role>) -> i32 {
 impl Position {
     /// Whether a move wins at least `threshold` when both sides capture on its target square,
     /// cheapest piece first, for as long as it pays them.
+    #[inline(always)]
     pub fn see_at_least(&self, mv: Move, threshold: i32) -> bool {
         if mv.is_castle() {
             return threshold <= 0;
@@ -22,11 +23,11 @@ impl Position {
         let (mover, lands) = (self.mover(mv), mv.promotion().unwrap_or(self.mover(mv)));
         let promotion_gain = see_value(Some(lands)) - see_value(Some(mover));
         // How far ahead of its goal the side that captured last stands.
-        let mut lead = see_value(self.victim(mv)) + promotion_gain - threshold;
+        let lead = see_value(self.victim(mv)) + promotion_gain - threshold;
         if lead < 0 {
             return false;
         }
-        let mut exposed = see_value(Some(lands));
+        let exposed = see_value(Some(lands));
         let unopposed = self.threats.all.is_disjoint(Bitboard::from(from).with(to));
         if lead >= exposed || (unopposed && !mv.is_en_passant()) {
             return true;
@@ -37,7 +38,13 @@ impl Position {
         if self.threats.by_pawn.contains(to) & pawns_are_free & outweighs_pawn {
             return false;
         }
+        self.wins_exchange(mv, lead, exposed)
+    }
 
+    /// Plays the captures out, from a move that stands `lead` ahead and leaves `exposed` to be taken.
+    #[inline(never)]
+    fn wins_exchange(&self, mv: Move, mut lead: i32, mut exposed: i32) -> bool {
+        let (from, to) = (mv.from(), mv.to());
         let mut occupied = self.occupied().without(from).with(to);
         if mv.is_en_passant() {
             occupied.discard(Square::from_coords(to.file(), from.rank()));

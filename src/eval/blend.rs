@@ -107,6 +107,7 @@ impl Blend {
 }
 
 /// How winnable an ending is for the side with more material, in sixteenths.
+#[inline(always)]
 fn winnability(position: &Position) -> i32 {
     let pawn_count = |side: Color| position.pieces(side, Role::Pawn).count() as i32;
     let (white, black) =

@@ -9,6 +9,7 @@ use super::sink::Sum;
 use super::weights::Total;
 use super::{Blend, Weights, features};
 use crate::board::Position;
+use crate::dispatch::with_best_instructions;
 use crate::huge_pages::HugeBox;
 use crate::prefetch::prefetch;
 
@@ -79,6 +80,14 @@ impl Evaluator {
 
     /// The score in centipawns for the side to move.
     pub fn evaluate(&mut self, position: &Position) -> i32 {
+        with_best_instructions(
+            #[inline(always)]
+            || self.score(position),
+        )
+    }
+
+    #[inline(always)]
+    fn score(&mut self, position: &Position) -> i32 {
         let material = self.material(position);
         let sum = match features::mating_side(position) {
             Some(strong) => {
@@ -122,6 +131,14 @@ impl Evaluator {
 
     #[inline(never)]
     fn refresh(&mut self, position: &Position, key: u64) {
+        with_best_instructions(
+            #[inline(always)]
+            || self.work_out_pawns_and_kings(position, key),
+        );
+    }
+
+    #[inline(always)]
+    fn work_out_pawns_and_kings(&mut self, position: &Position, key: u64) {
         let caches = &mut *self.caches;
         let pawns = &mut caches.pawns[position.pawn_key() as usize % CACHE_SIZE];
         if pawns.key != position.pawn_key() {

@@ -12,6 +12,7 @@ use super::searcher::Search;
 use super::transposition::TtEntry;
 use super::{Bound, Depth, MAX_PLY, Score, params};
 use crate::board::{Move, Position};
+use crate::dispatch::with_best_instructions;
 
 /// Node types are Rust types, so that each compiles without the others' work.
 pub(super) trait NodeType {
@@ -143,8 +144,16 @@ impl Search<'_> {
             return self.quiesce::<K>(position, alpha, beta, ply);
         }
         let excluded = self.frame(ply).excluded;
-        let node = Node { cut_node, excluded, ..Node::new(position, alpha, beta, depth, ply) };
-        let (Break(score) | Continue(score)) = self.visit::<K>(node);
+        let (Break(score) | Continue(score)) = with_best_instructions(
+            #[inline(always)]
+            || {
+                self.visit::<K>(Node {
+                    cut_node,
+                    excluded,
+                    ..Node::new(position, alpha, beta, depth, ply)
+                })
+            },
+        );
         score
     }
 

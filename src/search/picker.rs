@@ -7,6 +7,7 @@ use super::history::{Context, History};
 use super::params;
 use super::queue::Queue;
 use crate::board::{MAX_MOVES, Move, Position, role_index, see_value};
+use crate::dispatch::with_best_instructions;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Stage {
@@ -17,6 +18,12 @@ enum Stage {
     ListQuiet,
     /// The quiet moves, and after them the losing captures.
     Quiet,
+}
+
+/// The lists are long code that most nodes never reach.
+#[inline(never)]
+fn out_of_line(list: impl FnOnce()) {
+    with_best_instructions(list);
 }
 
 /// Yields each legal move once, the most promising first.
@@ -83,7 +90,10 @@ impl MovePicker {
                 return Some(self.tt_move);
             }
             if self.passes(Stage::ListNoisy, Stage::GoodNoisy) {
-                list_noisy(&mut self.queue, position, history);
+                out_of_line(
+                    #[inline(always)]
+                    || list_noisy(&mut self.queue, position, history),
+                );
             }
             while self.stage == Stage::GoodNoisy {
                 match self.take_best(position) {
@@ -97,7 +107,10 @@ impl MovePicker {
                 if self.passes(Stage::Killer, Stage::ListQuiet) && self.has_killer(position) {
                     return Some(self.killer);
                 }
-                list_quiet(&mut self.queue, position, history, context);
+                out_of_line(
+                    #[inline(always)]
+                    || list_quiet(&mut self.queue, position, history, context),
+                );
             }
             self.stage = Stage::Quiet;
         }
@@ -146,40 +159,46 @@ impl MovePicker {
     }
 }
 
-#[inline(never)]
+#[inline(always)]
 fn list_noisy(queue: &mut Queue, position: &Position, history: &History) {
-    queue.fill(|queue| {
-        position.noisy_moves(
-            #[inline(always)]
-            |_, mv| {
-                let gain = see_value(position.victim(mv)) + see_value(mv.promotion());
-                queue.push(mv, params::order_victim() * gain + history.noisy(position, mv));
-            },
-        );
-    });
+    queue.fill(
+        #[inline(always)]
+        |queue| {
+            position.noisy_moves(
+                #[inline(always)]
+                |_, mv| {
+                    let gain = see_value(position.victim(mv)) + see_value(mv.promotion());
+                    queue.push(mv, params::order_victim() * gain + history.noisy(position, mv));
+                },
+            );
+        },
+    );
 }
 
-#[inline(never)]
+#[inline(always)]
 fn list_quiet(queue: &mut Queue, position: &Position, history: &History, context: Context) {
     let (threats, none) = (position.threats(), Bitboard::EMPTY);
     // By role: where a cheaper piece could take it, and where it would give a safe check.
     let danger = [none, threats.by_pawn, threats.by_pawn, threats.by_minor, threats.by_rook, none];
     let checks = Role::ALL.map(|role| position.checking_squares(role) & !threats.all);
     let records = history.quiet_histories(position, context);
-    queue.fill(|queue| {
-        position.quiet_moves(
-            #[inline(always)]
-            |role, mv| {
-                let (danger, checks) = (danger[role_index(role)], checks[role_index(role)]);
-                let escape =
-                    i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
-                let priority = records.of(role, mv)
-                    + params::order_escape() * escape
-                    + params::order_check() * i32::from(checks.contains(mv.to()));
-                queue.push(mv, priority);
-            },
-        );
-    });
+    queue.fill(
+        #[inline(always)]
+        |queue| {
+            position.quiet_moves(
+                #[inline(always)]
+                |role, mv| {
+                    let (danger, checks) = (danger[role_index(role)], checks[role_index(role)]);
+                    let escape =
+                        i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
+                    let priority = records.of(role, mv)
+                        + params::order_escape() * escape
+                        + params::order_check() * i32::from(checks.contains(mv.to()));
+                    queue.push(mv, priority);
+                },
+            );
+        },
+    );
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ use super::searcher::Search;
 use super::{Bound, Score, params};
 use crate::board::geometry::ranks;
 use crate::board::{Move, Position, see_value};
+use crate::dispatch::with_best_instructions;
 
 impl Search<'_> {
     pub(super) fn quiesce<K: NodeType>(
@@ -20,8 +21,10 @@ impl Search<'_> {
         beta: Score,
         ply: usize,
     ) -> Score {
-        let (Break(score) | Continue(score)) =
-            self.settle::<K>(Node::new(position, alpha, beta, 0, ply));
+        let (Break(score) | Continue(score)) = with_best_instructions(
+            #[inline(always)]
+            || self.settle::<K>(Node::new(position, alpha, beta, 0, ply)),
+        );
         score
     }
 
