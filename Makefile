@@ -18,7 +18,7 @@ install = cp $(1)/release/plumbline$(SUFFIX) $(BINARY).new && mv -f $(BINARY).ne
 
 SCRIPTS := perft speed match train soak suites depths calibrate
 
-.PHONY: all pgo dist test nodes clean $(SCRIPTS)
+.PHONY: all pgo dist test nodes spsa clean $(SCRIPTS)
 
 all:
 	RUSTFLAGS="$(NATIVE)" $(BUILD) --target-dir target/native
@@ -54,6 +54,10 @@ nodes:
 
 $(SCRIPTS): all
 	$(PYTHON) scripts/$@.py --engine $(RUN) $(ARGS)
+
+spsa:
+	$(MAKE) FEATURES=spsa EXE=target/plumbline-spsa
+	$(PYTHON) scripts/spsa.py --engine $(abspath target/plumbline-spsa$(SUFFIX)) $(ARGS)
 
 clean:
 	cargo clean

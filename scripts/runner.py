@@ -40,6 +40,8 @@ class Match:
     # A pattern for warnings that are no fault.
     excused: str | None = None
     seed: int = 1
+    # Whether to print only the faults.
+    quiet: bool = False
     extra: list[str] = field(default_factory=list)
 
 
@@ -164,7 +166,7 @@ def play(match: Match, watch: Callable[[int], None] | None = None) -> Result:
             elif line.startswith("SPRT") and "accepted" in line:
                 print(line, end="")
             elif line.startswith("Finished game"):
-                if sys.stderr.isatty():
+                if sys.stderr.isatty() and not match.quiet:
                     print(line[:76].strip(), end="\033[K\r", file=sys.stderr)
                 if watch:
                     watch(process.pid)
@@ -177,10 +179,9 @@ def play(match: Match, watch: Callable[[int], None] | None = None) -> Result:
     limit = match.second.limit or match.limit
     if match.first.limit not in (None, limit):
         limit = f"{match.first.limit} against {limit}"
-    print(
-        f"{match.name}: {match.first.name} against {match.second.name}, {limit}: {result}",
-        flush=True,
-    )
+    if not match.quiet:
+        players = f"{match.first.name} against {match.second.name}"
+        print(f"{match.name}: {players}, {limit}: {result}", flush=True)
     for fault, count in Counter(result.faults).most_common(5):
         print(f"  {count} x {fault}", flush=True)
     return result

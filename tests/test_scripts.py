@@ -1,13 +1,8 @@
 """The arithmetic and parsing of the measuring scripts."""
 
-import sys
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-
-sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
-
 from chart import Rating, draw
 from depths import chain, games_at
 from suites import parse, problems

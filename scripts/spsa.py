@@ -1,0 +1,182 @@
+"""Tunes the search's parameters by SPSA, through the match runner. Run it again to resume.
+
+Each step moves every parameter up or down at random, plays that engine against its mirror image,
+and shifts the parameters towards the winner. The schedules are Spall's, scaled as in OpenBench.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import math
+import os
+import random
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from engines import WORK, Player, player
+from runner import Match, play
+
+VERSION = 1
+# How fast the perturbation and the gain shrink, and how much the first gains are damped.
+GAMMA, ALPHA, STABILITY = 0.101, 0.602, 0.1
+
+Values = dict[str, int]
+# The first engine's wins less its losses, in a match with this seed.
+Contest = Callable[[Values, Values, int], float]
+
+
+@dataclass
+class Parameter:
+    name: str
+    start: int
+    low: int
+    high: int
+    # The perturbation and the learning rate at the end of the run.
+    step: float
+    rate: float
+    value: float
+
+    def within_range(self, value: float) -> float:
+        return min(max(value, self.low), self.high)
+
+
+@dataclass
+class Tune:
+    limit: str
+    games: int
+    games_a_step: int
+    seed: int
+    parameters: list[Parameter]
+    played: int = 0
+
+    def plan(self) -> object:
+        """What must stay the same for a run to be resumed."""
+        starts = [(each.name, each.start, each.low, each.high) for each in self.parameters]
+        return self.limit, self.games, self.games_a_step, self.seed, starts
+
+    def advance(self, contest: Contest) -> None:
+        """Plays one step. Its dice depend only on its place, so a resumed run has the same ones."""
+        dice = random.Random(f"{self.seed} {self.played}")
+        progress = (self.played + self.games_a_step) / self.games
+        widening = progress**-GAMMA
+        gain = ((STABILITY + 1) / (STABILITY + progress)) ** ALPHA
+        signs = [dice.choice((-1, 1)) for _ in self.parameters]
+        plus: Values = {}
+        minus: Values = {}
+        for each, sign in zip(self.parameters, signs, strict=True):
+            # Rounding at random lets a whole-number parameter feel a step of less than one.
+            shift, dither = sign * each.step * widening, dice.random()
+            plus[each.name] = int(each.within_range(math.floor(each.value + shift + dither)))
+            minus[each.name] = int(each.within_range(math.floor(each.value - shift + dither)))
+        lead = contest(plus, minus, dice.randrange(1, 2**31))
+        for each, sign in zip(self.parameters, signs, strict=True):
+            change = each.rate * each.step * gain / widening * lead * sign
+            each.value = each.within_range(each.value + change)
+        self.played += self.games_a_step
+
+    def save(self, path: Path) -> None:
+        draft = path.with_suffix(".draft")
+        draft.write_text(json.dumps({"version": VERSION, **asdict(self)}, indent=1))
+        draft.replace(path)
+
+
+def load(path: Path) -> Tune:
+    try:
+        state = json.loads(path.read_bytes())
+        if (version := state.pop("version")) != VERSION:
+            sys.exit(f"{path}: format version {version} is unknown; this is {VERSION}")
+        return Tune(**{**state, "parameters": [Parameter(**each) for each in state["parameters"]]})
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        sys.exit(f"{path} is not the state of a tune: {error}")
+
+
+def resume(fresh: Tune, path: Path) -> Tune:
+    """The tune that is saved at `path`, if there is one. Another one there is never overwritten."""
+    saved = load(path) if path.exists() else fresh
+    if saved.plan() != fresh.plan():
+        sys.exit(f"{path} holds a tune with other settings or parameters; choose another --name")
+    return saved
+
+
+def read_parameters(listing: str, only: str, skip: str | None) -> list[Parameter]:
+    """From the engine's `spsa` command, those whose names match `only` and not `skip`."""
+    rows = [line.split(", ") for line in listing.splitlines() if ", int, " in line]
+    if not rows:
+        sys.exit("the engine lists no parameters; build it with FEATURES=spsa")
+    chosen = [
+        Parameter(name, int(start), int(low), int(high), float(step), float(rate), float(start))
+        for name, _, start, low, high, step, rate in rows
+        if re.search(only, name) and not (skip and re.search(skip, name))
+    ]
+    return chosen or sys.exit("--only and --skip leave no parameter to tune")
+
+
+def status(tune: Tune, games_an_hour: float) -> str:
+    moved = sorted(tune.parameters, key=lambda each: -abs(each.value - each.start) / each.step)
+    leaders = ", ".join(f"{each.name} {each.start} to {each.value:.1f}" for each in moved[:2])
+    hours = max(tune.games - tune.played, 0) / games_an_hour
+    return f"{tune.played} of {tune.games} games, {hours:.1f} hours left; moved most: {leaders}"
+
+
+def arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--engine", required=True)
+    parser.add_argument("--games", type=int, default=40_000)
+    limit = parser.add_mutually_exclusive_group()
+    limit.add_argument("--tc", default="1+0.01", help="[moves/]seconds[+increment]")
+    limit.add_argument("--nodes", type=int, help="fixed nodes a move, in place of a clock")
+    parser.add_argument("--only", default="", type=re.compile, help="a pattern for names to tune")
+    parser.add_argument("--skip", type=re.compile, help="a pattern for names to leave alone")
+    parser.add_argument("--openings", type=Path, help="an EPD file [default: random openings]")
+    parser.add_argument("--concurrency", type=int, default=os.cpu_count())
+    parser.add_argument("--pairs", type=int, default=8, help="pairs of games in a step")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--name", default="spsa", help="of the state, PGN and log files")
+    args = parser.parse_args()
+    if min(args.games, args.pairs, args.concurrency) < 1:
+        parser.error("--games, --pairs and --concurrency must be at least 1")
+    return args
+
+
+def main() -> None:
+    args = arguments()
+    command = player(args.engine).command
+    listing = subprocess.run([*command, "spsa"], capture_output=True, text=True, check=True).stdout
+    limit = f"tc=inf nodes={args.nodes}" if args.nodes else f"tc={args.tc}"
+    parameters = read_parameters(listing, args.only, args.skip)
+    path = WORK / f"{args.name}.json"
+    tune = resume(Tune(limit, args.games, 2 * args.pairs, args.seed, parameters), path)
+
+    def contest(plus: Values, minus: Values, seed: int) -> float:
+        first, second = (
+            Player(name, command, {option: str(value) for option, value in values.items()})
+            for name, values in (("plus", plus), ("minus", minus))
+        )
+        match = Match(args.name, first, second, tune.games_a_step, limit, args.openings)
+        match.concurrency, match.seed, match.quiet = args.concurrency, seed, True
+        points = play(match).points
+        if len(points) < tune.games_a_step:
+            sys.exit("the match was cut short; the same command resumes the tune")
+        return 2 * sum(points) - len(points)
+
+    began, played_before = time.monotonic(), tune.played
+    try:
+        while tune.played < tune.games:
+            tune.advance(contest)
+            tune.save(path)
+            hours = (time.monotonic() - began) / 3600
+            print(status(tune, (tune.played - played_before) / hours), flush=True)
+    except KeyboardInterrupt:
+        print(f"\nstopped after {tune.played} games; the same command resumes the tune")
+    for each in tune.parameters:
+        print(f"{each.name} = {round(each.value)} in {each.low}..={each.high};")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,52 @@
+"""From games to Elo, which decides what ships."""
+
+import random
+
+import pytest
+from runner import Result, read_games, to_elo
+
+
+def pgn(number, white, black, result, termination="normal"):
+    tags = {"Event": "?", "Round": number, "White": white, "Black": black, "Result": result}
+    lines = [f'[{name} "{value}"]' for name, value in {**tags, "Termination": termination}.items()]
+    return "\n".join([*lines, "", f"1. e4 {result}", "", ""])
+
+
+@pytest.mark.parametrize(("score", "elo"), [(0.5, 0), (10 / 11, 400), (0.25, -190.85)])
+def test_odds_of_ten_to_one_are_400_elo(score, elo):
+    assert to_elo(score) == pytest.approx(elo, abs=0.01)
+
+
+def test_a_clean_sweep_is_finite():
+    assert to_elo(1) == pytest.approx(-to_elo(0)) == pytest.approx(1199.8, abs=0.1)
+
+
+def test_the_error_comes_from_pairs_and_not_from_games():
+    # White wins every game, so the openings decide all and the engines nothing.
+    assert Result([[1, 0]] * 50, []).elo() == (0, 0)
+    # The pairs' deviation is 0.5, so the score is 0.5 ± 1.96 * 0.05.
+    assert Result([[1, 1], [0, 0]] * 50, []).elo() == pytest.approx((0, 68.99), abs=0.01)
+
+
+def test_the_interval_holds_the_truth_nineteen_times_in_twenty():
+    dice, held = random.Random(1), 0
+    for _ in range(1000):
+        pairs = [dice.choices([1, 0.5, 0], [0.35, 0.45, 0.2], k=2) for _ in range(100)]
+        elo, error = Result(pairs, []).elo()
+        held += abs(elo - to_elo(0.575)) <= error
+    assert 930 <= held <= 970
+
+
+def test_games_are_paired_by_round_and_scored_for_the_first_engine(tmp_path):
+    path = tmp_path / "match.pgn"
+    games = [
+        pgn(1, "new", "old", "1-0"),
+        pgn(2, "new", "old", "1/2-1/2", "adjudication"),
+        pgn(1, "old", "new", "0-1"),
+        pgn(2, "old", "new", "1-0", "time forfeit"),
+        pgn(3, "new", "old", "*", "unterminated"),
+    ]
+    path.write_text("".join(games))
+    result = read_games(path, "new")
+    assert result == Result([[1, 1], [0.5, 0]], ["new: time forfeit"])
+    assert str(result).startswith("4 games, +2 =1 -1, +89 ± ")
