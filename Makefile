@@ -2,6 +2,9 @@
 
 EXE ?= plumbline
 FEATURES ?=
+# A weights file to build in, in place of the project's.
+EVALFILE ?=
+export PLUMBLINE_EVALFILE := $(EVALFILE)
 ARGS ?=
 PYTHON ?= python3
 NATIVE := -C target-cpu=native
@@ -13,8 +16,9 @@ BINARY := $(EXE:.exe=)$(SUFFIX)
 RUN := $(abspath $(BINARY))
 BUILD := cargo build --release --locked --features "$(FEATURES)"
 
-# Replaces the binary by renaming, so that a running engine is not disturbed.
-install = cp $(1)/release/plumbline$(SUFFIX) $(BINARY).new && mv -f $(BINARY).new $(BINARY)
+# Replaces the binary by renaming, so that a running engine is not disturbed. Weights that do not
+# load stop the build here.
+install = $(if $(EVALFILE),$(1)/release/plumbline isready && )cp $(1)/release/plumbline$(SUFFIX) $(BINARY).new && mv -f $(BINARY).new $(BINARY)
 
 SCRIPTS := perft speed match train soak suites depths calibrate
 

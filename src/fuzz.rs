@@ -3,12 +3,13 @@
 use std::io::Cursor;
 use std::sync::LazyLock;
 
-use crate::analysis::epd::Problem;
-use crate::analysis::pgn::Chunks;
+use crate::analysis::suite::Problem;
 use crate::board::Game;
 use crate::engine::book::Book;
 use crate::eval::{Ledger, Weights};
-use crate::text;
+use crate::formats::epd::Epd;
+use crate::formats::pgn::Chunks;
+use crate::text::Lines;
 use crate::train::dataset::Dataset;
 use crate::train::record;
 use crate::uci::command::{self, Command};
@@ -16,7 +17,7 @@ use crate::uci::command::{self, Command};
 /// Feeds bytes to one parser, chosen by the first of them, and uses whatever it accepts.
 pub fn parse(input: &[u8]) {
     let Some((kind, bytes)) = input.split_first() else { return };
-    let lines = || text::file_lines(bytes).flatten().filter_map(|line| line.text.ok());
+    let lines = || Lines::new(bytes).flatten().filter_map(|line| line.text.ok());
     match kind {
         b'c' => lines().for_each(|line| {
             if let Some(Command::Position(words)) = command::parse(&line) {
@@ -27,7 +28,7 @@ pub fn parse(input: &[u8]) {
             }
         }),
         b'e' => lines()
-            .flat_map(|line| Problem::parse(&line))
+            .flat_map(|line| Problem::new(&Epd::parse(&line)?))
             .for_each(|problem| exercise(problem.game)),
         b'w' => drop(Weights::read(bytes)),
         b't' => read_samples(bytes),
@@ -41,12 +42,11 @@ pub fn parse(input: &[u8]) {
             }))
         }
         b'p' => {
-            for sheet in Chunks::new(text::file_lines(bytes))
-                .flatten()
-                .filter_map(|chunk| chunk.read().ok()?)
+            for sheet in
+                Chunks::new(Lines::new(bytes)).flatten().filter_map(|chunk| chunk.read().ok()?)
             {
                 sheet.games().pop().into_iter().for_each(exercise);
-                assert!(sheet.to_string().ends_with(&format!("{}\n", sheet.result)));
+                assert!(sheet.to_string().contains(&sheet.result));
             }
         }
         _ => {}

@@ -8,6 +8,8 @@ mod cli;
 mod dispatch;
 mod engine;
 mod eval;
+mod files;
+mod formats;
 #[cfg(any(fuzzing, test))]
 #[doc(hidden)]
 pub mod fuzz;

@@ -1,13 +1,12 @@
 //! The chess logic of `analyze`, `explain` and `annotate`.
 
 pub mod comparison;
-pub mod epd;
 pub mod page;
-pub mod pgn;
 mod reason;
 pub mod review;
 pub mod score;
 pub mod statement;
+pub mod suite;
 #[cfg(test)]
 mod tests;
 mod themes;

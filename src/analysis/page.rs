@@ -9,11 +9,11 @@ use serde_json::{Value, json};
 use shakmaty::Color;
 
 use super::comparison::{Branch, Comparison};
-use super::pgn::Sheet;
 use super::review::{Verdict, accuracy};
 use super::score::winning_chances;
 use super::square_names;
 use crate::board::{Game, Move};
+use crate::formats::pgn::{Comment, Sheet};
 
 pub fn begin(out: &mut impl Write) -> io::Result<()> {
     out.write_all(
@@ -52,7 +52,7 @@ pub fn add_game(
 ) -> io::Result<()> {
     let moves = sheet.main.plies.iter().zip(games).zip(verdicts).map(|((ply, game), verdict)| {
         let mut step = step(game, ply.mv);
-        step["comments"] = json!(ply.comments);
+        step["comments"] = json!(ply.comments().collect::<Vec<_>>());
         step["score"] = json!(verdict.score.map(|score| score.to_string()));
         step["chances"] =
             json!(verdict.score.map(|score| (winning_chances(score.0) * 1000.0).round() / 1000.0));
@@ -76,7 +76,7 @@ pub fn add_game(
         "about": [known("Event"), known("Site"), known("Date")],
         "result": sheet.result,
         "fen": sheet.start.fen(),
-        "comments": sheet.main.comments,
+        "comments": sheet.main.comments.iter().map(Comment::text).collect::<Vec<_>>(),
         "moves": moves.collect::<Vec<_>>(),
     });
     // Without a `<`, no text can end the element or open a comment in it.

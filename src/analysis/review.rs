@@ -4,10 +4,10 @@ use serde::Serialize;
 use shakmaty::Color;
 
 use super::comparison::Comparison;
-use super::pgn::{Ply, Variation};
 use super::score::{WhiteScore, winning_chances};
 use crate::board::{Game, Move};
 use crate::engine::{Engine, Limits};
+use crate::formats::pgn::{Comment, Note, Ply, Variation};
 use crate::search::{Line, Score};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -125,34 +125,34 @@ pub fn accuracy(games: &[Game], verdicts: &[Verdict], side: Color) -> Option<f64
 
 /// Adds a verdict to a move, beside whatever is there. What is there already is not said again.
 pub fn annotate(ply: &mut Ply, verdict: &Verdict) {
-    let has_eval = ply.comments.iter().any(|comment| comment.contains("[%eval"));
+    let eval =
+        |score: WhiteScore| Note::Comment(Comment::new(&format!("[%eval {}]", score.for_pgn())));
+    let has_eval = ply.comments().any(|comment| comment.contains("[%eval"));
     if let Some(score) =
         verdict.score.filter(|score| !has_eval && score.0.moves_to_mate() != Some(0))
     {
-        ply.comments.insert(0, format!("[%eval {}]", score.for_pgn()));
+        let glyphs = ply.notes.iter().take_while(|note| matches!(note, Note::Glyph(_))).count();
+        ply.notes.insert(glyphs, eval(score));
     }
     let Some((judgement, comparison)) = &verdict.fault else { return };
-    if !ply.glyphs.iter().any(|glyph| (1..=6).contains(glyph)) {
-        ply.glyphs.insert(0, judgement.glyph());
-    } else if has_eval && !ply.variations.is_empty() {
+    if !ply.notes.iter().any(|note| matches!(note, Note::Glyph(1..=6))) {
+        ply.notes.insert(0, Note::Glyph(judgement.glyph()));
+    } else if has_eval && ply.variations().next().is_some() {
         // An engine has judged this move before, and a second opinion would only pile up.
         return;
     }
-    ply.comments.push(comparison.comment());
+    let before_lines = ply.notes.iter().take_while(|note| !matches!(note, Note::Variation(_)));
+    ply.notes.insert(before_lines.count(), Note::Comment(Comment::new(&comparison.comment())));
     let moves = &comparison.better.moves;
-    if !ply
-        .variations
-        .iter()
-        .any(|line| line.plies.iter().map(|ply| ply.mv).eq(moves.iter().copied()))
-    {
+    if !ply.variations().any(|line| line.plies.iter().map(|ply| ply.mv).eq(moves.iter().copied())) {
         let mut line = Variation {
             comments: Vec::new(),
             plies: moves.iter().map(|&mv| Ply::new(mv)).collect(),
         };
         let score = comparison.white_score(&comparison.better);
         if score.0.plies_to_mate().is_none() {
-            line.plies[0].comments.push(format!("[%eval {}]", score.for_pgn()));
+            line.plies[0].notes.push(eval(score));
         }
-        ply.variations.push(line);
+        ply.notes.push(Note::Variation(line));
     }
 }

@@ -1,22 +1,16 @@
 use shakmaty::Square;
 
 use super::comparison::Comparison;
-use super::epd::{Mark, Problem};
-use super::pgn::{Chunk, Chunks, Sheet};
 use super::statement::Statement;
+use super::suite::{Mark, Problem};
 use crate::board::Game;
 use crate::board::tests::{game, play, random_positions};
 use crate::eval::{Evaluator, Weights};
+use crate::formats::epd::Epd;
 use crate::search::{Bound, Line, Score};
-use crate::text;
 
-fn chunks(text: &str) -> Vec<Chunk> {
-    Chunks::new(text::file_lines(text.as_bytes())).map(Result::unwrap).collect()
-}
-
-fn sheet(text: &str) -> Sheet {
-    let [chunk] = &chunks(text)[..] else { panic!("not one game: {text}") };
-    chunk.read().unwrap().unwrap()
+fn problem(line: &str) -> Result<Problem, String> {
+    Problem::new(&Epd::parse(line)?)
 }
 
 fn compare(start: &Game, better: (&str, Score), worse: (&str, Score), weights: &str) -> Comparison {
@@ -111,7 +105,7 @@ fn no_reason_is_invented_where_the_ledger_shows_none() {
 fn suites_are_read_as_people_type_them() {
     let fen = "6k1/5ppp/8/8/8/8/8/R3K3 w - -";
     let mark = |operations: &str, word: &str, score: Score| {
-        let problem = Problem::parse(&format!("{fen}{operations}")).unwrap();
+        let problem = problem(&format!("{fen}{operations}")).unwrap();
         problem.mark(problem.game.position().parse_move(word).unwrap(), score)
     };
     let solved = |operations: &str, word: &str, score: Score| mark(operations, word, score).solved;
@@ -126,67 +120,7 @@ fn suites_are_read_as_people_type_them() {
         let Mark { points, max_points, .. } = mark(points, "Ra7", Score::DRAW);
         assert_eq!((points, max_points), (Some(3), Some(10)));
     }
-    assert!(Problem::parse(&format!("{fen} bm Qa8;")).is_err());
-    assert!(Problem::parse(&format!("{fen} 0 1 moves a1a2")).is_err());
-    assert!(Problem::parse("4k3/8/8/8/8/8/4P3/4K3 b").is_ok());
-}
-
-#[test]
-fn everything_in_a_game_is_written_back() {
-    let text = "[Event \"a \\\"b\\\" ]\"]\n[Odd \"\"]\n\n{ first } 1. e4! $14 { [%clk 0:01:00] } ( 1. d4 d5 ( 1... -- { null } ) 2. c4 )\n1... e5 1-0\n";
-    assert_eq!(sheet(text).to_string(), text);
-    assert_eq!(sheet(text).tag("Event"), Some("a \"b\" ]"));
-}
-
-#[test]
-fn movetext_as_people_type_it_reads_like_the_clean_form() {
-    let clean = sheet("1. e4 e5 2. Nf3!? $18 { a note } Nf6 3. Bc4 Bc5 4. O-O 1/2-1/2");
-    for typed in [
-        "1.e4 e5 2.Nf3!?+- {a note} Nf6 3.Bc4 Bc5 4.O-O 0.5-0.5\x1a",
-        "1.e4 e5 2.Nf3$5$18 {a note} Nf6 3.Bc4 Bc5 4.O-O 1/2-1/2",
-        "1.e4 e5 2.Nf3!? +- ; a note\n\n2...Nf6 3.Bc4 Bc5 4.0-0 ½-½",
-        "e2e4 e7e5 g1f3!?$18{a note}g8f6 f1c4 f8c5 e1g1 1/2-1/2",
-        "1 e2-e4 e5 2 ♘f3 !? +− {a note} 2… Ng8-f6 3. Bc4 Bc5 4. o-o 1/2",
-    ] {
-        assert_eq!(sheet(typed).to_string(), clean.to_string());
-    }
-    assert_eq!(sheet("1. Nf3+- Nc6=").to_string(), "1. Nf3 $18 Nc6 $10 *\n");
-    assert!(
-        sheet("[FEN \"8/P7/8/8/8/8/8/k1K5 w - - 0 1\"] a7a8q").to_string().contains("1. a8=Q# *")
-    );
-}
-
-#[test]
-fn games_are_told_apart_with_or_without_tags() {
-    let starts = |text: &str| chunks(text).iter().map(|chunk| chunk.line).collect::<Vec<_>>();
-    assert_eq!(starts("1. e4 1-0\n1. d4 *\n{ after }\n\n1. c4 c5\n\n1. f4"), [1, 2, 5, 7]);
-    assert_eq!(
-        starts(
-            "[Event \"a\"]\n\n[Site \"b\"]\n\n1. e4 { x\n[y \"z\"] }\n[Event \"c\"]\n\n[Event \"d\"]"
-        ),
-        [1, 7, 9]
-    );
-    assert_eq!(starts("1. e4 1-0 1. d4 0-1[Event \"a\"] *\n\n{ next } 1. c4"), [1, 1, 1, 3]);
-    assert_eq!(
-        starts("[Event \"a\"] ; c\n% x\n[Site \"b\"]\n1. e4 1. ... e5 ( 1... c5 1-0\n) 2. f4"),
-        [1]
-    );
-    assert_eq!(starts("1. e4 { never closed\n\n[Event \"a\"]\n1. d4"), [1, 3]);
-}
-
-#[test]
-fn a_game_that_cannot_be_read_names_its_cause() {
-    let nested = |depth: usize| format!("1. e4 {}{}", "( 1. d4 ".repeat(depth), ") ".repeat(depth));
-    assert!(chunks(&nested(64))[0].read().is_ok());
-    for (text, cause) in [
-        ("1. e4 e5 2. Ke3", "move 2 of White: illegal move Ke3"),
-        ("1. e4 e5 ( 1... Ke7 )", "move 1 of Black in a variation: illegal move Ke7"),
-        ("1. e4 Sf6", "'Sf6' on line 1 is not a move"),
-        ("1. e4 ( 1. d4", "a variation is never closed"),
-        ("1. e4 { open", "a comment is never closed"),
-        ("[Variant \"Atomic\"]\n1. e4", "the variant 'atomic' is not chess"),
-        (&nested(65), "variations are nested more than 64 deep"),
-    ] {
-        assert_eq!(chunks(text)[0].read().unwrap_err(), cause);
-    }
+    assert!(problem(&format!("{fen} bm Qa8;")).is_err());
+    assert!(problem(&format!("{fen} 0 1 moves a1a2")).is_err());
+    assert!(problem("4k3/8/8/8/8/8/4P3/4K3 b").is_ok());
 }

@@ -250,14 +250,22 @@ impl Position {
     /// Reads a move in SAN or UCI notation, with any `!` and `?` after it.
     pub fn parse_move(&self, word: &str) -> Result<Move, MoveError> {
         let word = word.trim_end_matches(['!', '?']);
-        self.parse_uci(word).or_else(|error| self.resolve_san(read_san(word).ok_or(error)?))
+        match read_san(word) {
+            // In lower case, the bishop's `B1c3` would be any move from b1.
+            Some(san @ San::Normal { role: Role::Bishop, .. }) => self.resolve_san(san),
+            san => self.parse_uci(word).or_else(|error| self.resolve_san(san.ok_or(error)?)),
+        }
     }
 
     pub fn resolve_san(&self, san: San) -> Result<Move, MoveError> {
-        san.to_move(&self.to_chess()).map(Move::from_shakmaty).or_else(|error| match error {
-            SanError::AmbiguousSan => Err(MoveError::Ambiguous(san.to_string())),
+        let illegal = || MoveError::Illegal(san.to_string());
+        san.to_move(&self.to_chess()).map(Move::from_shakmaty).or_else(|error| match (error, san) {
+            (SanError::AmbiguousSan, _) => Err(MoveError::Ambiguous(san.to_string())),
             // `g1f3` also reads as SAN, for a pawn.
-            _ => self.parse_uci(&san.to_string()).or(Err(MoveError::Illegal(san.to_string()))),
+            (_, San::Normal { role: Role::Pawn, .. }) => {
+                self.parse_uci(&san.to_string()).map_err(|_| illegal())
+            }
+            _ => Err(illegal()),
         })
     }
 

@@ -195,3 +195,12 @@ fn a_king_is_cornered_when_it_has_no_step_and_the_enemy_is_near() {
         assert_eq!(game(fen).position().is_cornered(), is_cornered, "{fen}");
     }
 }
+
+#[test]
+fn a_capital_b_is_a_bishop_and_a_small_one_a_file() {
+    let start = game("7k/8/8/8/5B2/8/1N3B2/K7 w - -");
+    let read = |word: &str| start.position().parse_move(word).ok().map(|mv| mv.uci(false));
+    assert_eq!(read("B2e3").unwrap(), "f2e3");
+    assert_eq!([read("b2d3").unwrap(), read("B2D3").unwrap()], ["b2d3", "b2d3"]);
+    assert_eq!(read("B2d3"), None);
+}

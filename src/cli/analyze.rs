@@ -1,19 +1,18 @@
 //! `plumbline analyze`: one position depth by depth, or a file of them.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use console::style;
 
-use super::arguments::{Effort, Place};
-use super::terminal::{self, Interrupt};
-use super::{Failure, FileContext, batch, view};
+use super::arguments::{Decoding, Effort, Place};
+use super::interrupt::Interrupt;
+use super::{Failure, batch, terminal, view};
 use crate::analysis::score::WhiteScore;
 use crate::board::Game;
 use crate::engine::{Limits, Report};
 use crate::search::Bound;
-use crate::text;
 
 const USUAL_TIME: Duration = Duration::from_secs(3);
 const USUAL_TIME_IN_A_FILE: Duration = Duration::from_secs(1);
@@ -25,6 +24,8 @@ pub struct Args {
     file: Option<PathBuf>,
     #[command(flatten)]
     place: Place,
+    #[command(flatten)]
+    decoding: Decoding,
     #[command(flatten)]
     effort: Effort,
     /// Show this many best moves
@@ -41,26 +42,16 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let limits =
         |usual: Duration| Limits { lines: Some(args.lines.into()), ..args.effort.limits(usual) };
-    let from_input = |input: Box<dyn io::Read + Send>, length: Option<u64>| {
+    // A script that gives neither a position nor any input means the starting position.
+    let is_piped = args.file.is_none()
+        && !args.place.is_given()
+        && !io::stdin().is_terminal()
+        && !io::BufRead::fill_buf(&mut io::stdin().lock())?.is_empty();
+    if let Some(path) = args.file.as_deref().or(is_piped.then_some(Path::new("-"))) {
         let limits = limits(USUAL_TIME_IN_A_FILE);
         let engines = (0..args.jobs).map(|_| args.effort.engine(&limits, 1));
-        batch::run(input, length, engines.collect::<Result<_, _>>()?, &limits, args.json)
-    };
-    match &args.file {
-        Some(path) if path.as_os_str() == "-" => return from_input(Box::new(io::stdin()), None),
-        Some(path) => {
-            let file = text::open(path).in_file(path)?;
-            let length = file.metadata().ok().map(|metadata| metadata.len());
-            return from_input(Box::new(file), length);
-        }
-        // A script that gives neither a position nor any input means the starting position.
-        None if !args.place.is_given()
-            && !io::stdin().is_terminal()
-            && !io::BufRead::fill_buf(&mut io::stdin().lock())?.is_empty() =>
-        {
-            return from_input(Box::new(io::stdin()), None);
-        }
-        None => {}
+        let engines = engines.collect::<Result<_, _>>()?;
+        return batch::run(path, args.decoding, engines, &limits, args.json);
     }
 
     let (game, limits, interrupt) = (args.place.game()?, limits(USUAL_TIME), Interrupt::watch());
@@ -71,17 +62,19 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         writeln!(out, "{}", view::report_json(&game, &report))?;
     } else {
         writeln!(out, "{}\ndepth   score     time  line", view::board(&game))?;
-        let (is_closed, mut shown) = (std::cell::Cell::new(false), Vec::new());
+        let (mut failure, mut shown) = (std::cell::OnceCell::new(), Vec::new());
         let mut show = |report: &Report| {
             if report.lines != shown {
                 shown.clone_from(&report.lines);
-                is_closed.set(out.write_all(rows(&game, report).as_bytes()).is_err());
+                if let Err(error) = out.write_all(rows(&game, report).as_bytes()) {
+                    failure.get_or_init(|| error);
+                }
             }
         };
         let last = engine.search(
             &game,
             &limits,
-            || interrupt.is_raised() || is_closed.get(),
+            || interrupt.is_raised() || failure.get().is_some(),
             |report| {
                 if report.best().bound == Bound::Exact {
                     show(report);
@@ -89,6 +82,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             },
         );
         show(&last);
+        failure.take().map_or(Ok(()), Err)?;
     }
     terminal::pass_on_notices(&mut engine);
     interrupt.outcome()

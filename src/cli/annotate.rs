@@ -1,18 +1,20 @@
 //! `plumbline annotate`: games with scores, marks, better lines and reasons.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indicatif::ProgressBar;
 
-use super::arguments::Effort;
-use super::terminal::{self, Interrupt};
-use super::{Failure, FileContext};
-use crate::analysis::pgn::{Chunk, Chunks, Sheet};
+use super::arguments::{Decoding, Effort};
+use super::identity::{self, Identity};
+use super::input::Input;
+use super::interrupt::Interrupt;
+use super::output::{self, Output};
+use super::{Failure, FileContext, terminal};
 use crate::analysis::{page, review};
 use crate::engine::{Engine, Limits};
-use crate::text::{self, AtomicFile};
+use crate::formats::pgn::{Chunk, Chunks, Sheet};
 
 const USUAL_TIME: Duration = Duration::from_millis(100);
 
@@ -22,43 +24,41 @@ pub struct Args {
     #[arg(value_name = "GAMES.pgn")]
     file: PathBuf,
     /// Write the games here, and not to standard output. It may be the input
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", default_value = "-", hide_default_value = true)]
+    out: PathBuf,
     /// Also write a report that opens in a browser
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     #[command(flatten)]
+    decoding: Decoding,
+    #[command(flatten)]
     effort: Effort,
 }
 
-/// A file that is being written, with its name for errors.
-struct Draft<'a> {
-    path: &'a Path,
-    file: AtomicFile,
-}
-
-impl<'a> Draft<'a> {
-    fn create(path: &'a Path) -> Result<Draft<'a>, Failure> {
-        Ok(Draft { path, file: AtomicFile::create(path).in_file(path)? })
-    }
-
-    fn add(
-        &mut self,
-        write: impl FnOnce(&mut AtomicFile) -> io::Result<()>,
-    ) -> Result<(), Failure> {
-        write(&mut self.file).in_file(self.path)
-    }
-
-    fn commit(self) -> Result<(), Failure> {
-        self.file.commit().in_file(self.path)
+impl Args {
+    /// Refuses outputs that would destroy games, and tells whether the input is annotated in place.
+    fn check_files(&self) -> Result<bool, Failure> {
+        let (input, out) = (Identity::of_input(&self.file), Identity::of_output(&self.out));
+        if output::is_stdout(&self.out) {
+            identity::keep_apart(&self.out, &[&input])?;
+        }
+        if let Some(html) = &self.html {
+            identity::keep_apart(html, &[&input, &out])?;
+            identity::spare_games(html, "the report")?;
+        }
+        Ok(input.is(&out))
     }
 }
 
 struct Annotator<'a> {
+    args: &'a Args,
     engine: Engine,
     limits: Limits,
     bar: ProgressBar,
-    html: Option<Draft<'a>>,
+    out: Output,
+    html: Option<(&'a Path, Output)>,
+    games: usize,
+    unread: usize,
 }
 
 impl Annotator<'_> {
@@ -74,91 +74,106 @@ impl Annotator<'_> {
             || self.bar.inc(share),
         );
         self.bar.suspend(|| terminal::pass_on_notices(&mut self.engine));
-        if let Some(html) = &mut self.html {
-            html.add(|file| page::add_game(file, &sheet, &games, &verdicts))?;
+        if let Some((path, html)) = &mut self.html {
+            page::add_game(html, &sheet, &games, &verdicts).in_output(path)?;
         }
-        sheet
-            .main
-            .plies
-            .iter_mut()
-            .zip(&verdicts)
-            .for_each(|(ply, verdict)| review::annotate(ply, verdict));
+        for (ply, verdict) in sheet.main.plies.iter_mut().zip(&verdicts) {
+            review::annotate(ply, verdict);
+        }
         Ok(sheet.to_string())
     }
-}
 
-fn open(path: &Path) -> Result<(Box<dyn Read>, Option<u64>), Failure> {
-    if path.as_os_str() == "-" {
-        return Ok((Box::new(io::stdin()), None));
+    /// Annotates a game, or passes on what is not one.
+    fn take(&mut self, chunk: &Chunk) -> Result<(), Failure> {
+        let (read, start) = (chunk.read(), self.bar.position());
+        self.games += usize::from(!matches!(read, Ok(None)));
+        let sheet = read.unwrap_or_else(|cause| {
+            self.unread += 1;
+            let (file, game, line) = (self.args.file.display(), self.games, chunk.line);
+            let warning = format!("{file}: game {game} at line {line}: {cause}");
+            self.bar.suspend(|| terminal::warn(warning));
+            None
+        });
+        let annotated = sheet.map(|sheet| self.annotate(sheet, chunk)).transpose()?;
+        self.bar.set_position(start + chunk.text.len() as u64);
+        self.write(annotated.as_ref().unwrap_or(&chunk.text))
     }
-    let file = text::open(path).in_file(path)?;
-    let length = file.metadata().ok().map(|metadata| metadata.len());
-    Ok((Box::new(file), length))
+
+    fn write(&mut self, game: &str) -> Result<(), Failure> {
+        let text = format!("{}\n\n", game.trim_end_matches('\n'));
+        match self.bar.suspend(|| self.out.write_all(text.as_bytes())) {
+            // The report is still wanted when nobody reads the games.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => match self.html {
+                Some(_) => {
+                    self.out = Output::nowhere();
+                    Ok(())
+                }
+                None => Err(error.into()),
+            },
+            written => written.in_output(&self.args.out),
+        }
+    }
+
+    /// `is_cut_off`: the input is a stream that a signal may have ended early.
+    /// `needs_backup`: the games are saved in place, and their letters may have been misread.
+    fn save(self, is_cut_off: bool, needs_backup: bool) -> Result<(), Failure> {
+        // With no game read, the input may not even be PGN, and what the outputs hold is worth more.
+        let has_result = self.games > self.unread || Interrupt::watch().is_raised();
+        let report = self.html.filter(|_| has_result).map_or(Ok(()), |(path, mut html)| {
+            page::end(&mut html).and_then(|()| html.finish()).in_output(path)
+        });
+        let path = &self.args.out;
+        match self.out {
+            Output::Draft(draft) if !has_result && (self.games == 0 || draft.would_replace()) => {}
+            Output::Draft(draft) if is_cut_off && draft.would_replace() => {
+                terminal::warn(draft.set_aside("the input may not be whole"));
+            }
+            out => {
+                if let Output::Draft(draft) = &out
+                    && needs_backup
+                {
+                    let name = draft.back_up().in_file(path)?;
+                    terminal::warn(format_args!("the original is kept as {}", name.display()));
+                }
+                out.finish().in_output(path)?;
+            }
+        }
+        report
+    }
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let (input, length) = open(&args.file)?;
-    if let Some(html) = &args.html {
-        super::refuse_to_overwrite(
-            html,
-            &[args.file.clone(), args.out.clone().unwrap_or_default()],
-        )?;
-    }
-    let (limits, interrupt) = (args.effort.limits(USUAL_TIME), Interrupt::watch());
-    let mut out = args
-        .out
-        .as_deref()
-        .filter(|path| path.as_os_str() != "-")
-        .map(Draft::create)
-        .transpose()?;
-    let mut html = args.html.as_deref().map(Draft::create).transpose()?;
-    html.iter_mut().try_for_each(|html| html.add(page::begin))?;
+    let is_in_place = args.check_files()?;
+    let input = Input::open(&args.file)?;
+    let limits = args.effort.limits(USUAL_TIME);
     let engine = args.effort.engine(&limits, super::core_count())?;
-    let mut annotator = Annotator { engine, limits, bar: terminal::file_bar(length), html };
+    let out = Output::create(&args.out).in_file(&args.out)?;
+    let begin =
+        |path| Output::create(path).and_then(|mut html| page::begin(&mut html).map(|()| html));
+    let html = args.html.as_deref().map(|path| begin(path).in_file(path).map(|html| (path, html)));
+    let (html, bar) = (html.transpose()?, terminal::file_bar(input.length));
+    let mut annotator = Annotator { args, engine, limits, bar, out, html, games: 0, unread: 0 };
 
-    let (mut games, mut unread, mut bytes) = (0, 0, 0);
-    for chunk in Chunks::new(text::file_lines(input)) {
+    let interrupt = Interrupt::watch();
+    let Input { bytes, length } = input.ended_by(interrupt)?;
+    let (mut chunks, mut has_lost_letters) = (Chunks::new(args.decoding.lines(bytes)), false);
+    for chunk in &mut chunks {
         let chunk = chunk.in_file(&args.file)?;
-        // After Ctrl-C the rest is copied to a file as it is, since that file may be the input.
-        if interrupt.is_raised() && out.is_none() {
-            break;
+        has_lost_letters |= chunk.text.contains(char::REPLACEMENT_CHARACTER);
+        match annotator.out {
+            _ if !interrupt.is_raised() => annotator.take(&chunk)?,
+            // After a signal the rest is copied to a file as it is, since that may be the input.
+            Output::Draft(_) => annotator.write(&chunk.text)?,
+            Output::Stream(_) => break,
         }
-        let read = if interrupt.is_raised() { Ok(None) } else { chunk.read() };
-        games += usize::from(!matches!(read, Ok(None)));
-        let sheet = read.unwrap_or_else(|cause| {
-            unread += 1;
-            let place = format!("{}: game {games} at line {}", args.file.display(), chunk.line);
-            annotator.bar.suspend(|| terminal::warn(format_args!("{place}: {cause}")));
-            None
-        });
-        let text = match sheet {
-            Some(sheet) => annotator.annotate(sheet, &chunk)?,
-            None => chunk.text.clone(),
-        };
-        let text = format!("{}\n\n", text.trim_end_matches('\n'));
-        match &mut out {
-            Some(out) => out.add(|file| file.write_all(text.as_bytes()))?,
-            None => match annotator.bar.suspend(|| io::stdout().write_all(text.as_bytes())) {
-                // The report is still wanted when nobody reads the games.
-                Err(error) if error.kind() == io::ErrorKind::BrokenPipe && args.html.is_some() => {}
-                written => written?,
-            },
-        }
-        bytes += chunk.text.len() as u64;
-        annotator.bar.set_position(bytes);
     }
     annotator.bar.finish_and_clear();
+    terminal::tell_guess(&args.file, chunks.guess());
 
-    // With no game read, the input may not even be PGN, and what the outputs hold is worth more.
-    if games > unread || interrupt.is_raised() {
-        out.map(Draft::commit).transpose()?;
-        if let Some(mut html) = annotator.html {
-            html.add(page::end)?;
-            html.commit()?;
-        }
-    } else if let Some(out) = out.filter(|out| games > 0 && !out.path.exists()) {
-        out.commit()?;
-    }
+    let (games, unread) = (annotator.games, annotator.unread);
+    let is_doubtful = has_lost_letters || chunks.guess().is_some();
+    drop(chunks);
+    annotator.save(interrupt.is_raised() && length.is_none(), is_in_place && is_doubtful)?;
     interrupt.outcome()?;
     match (games, unread) {
         (0, _) => Err("the file holds no game").in_file(&args.file),

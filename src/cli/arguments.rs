@@ -1,11 +1,14 @@
 //! The arguments that `analyze`, `explain` and `annotate` share.
 
+use std::ffi::OsString;
+use std::io::Read;
 use std::time::Duration;
 
 use super::{Failure, terminal};
 use crate::board::Game;
 use crate::engine::{Engine, Limits};
 use crate::search::MAX_DEPTH;
+use crate::text::{Encoding, Lines};
 
 fn parse_time(text: &str) -> Result<Duration, String> {
     let (number, unit) =
@@ -37,7 +40,7 @@ pub struct Effort {
     hash: Option<u32>,
     /// Folders of Syzygy tablebases, separated as in PATH
     #[arg(long, value_name = "FOLDERS")]
-    syzygy: Option<String>,
+    syzygy: Option<OsString>,
 }
 
 impl Effort {
@@ -67,12 +70,12 @@ impl Effort {
 
         let mut engine = Engine::new().map_err(Failure::new)?;
         for (name, value) in [
-            ("Hash", hash.to_string()),
-            ("Threads", threads.to_string()),
-            ("Move Overhead", "0".to_owned()),
+            ("Hash", hash.to_string().into()),
+            ("Threads", threads.to_string().into()),
+            ("Move Overhead", "0".into()),
             ("SyzygyPath", self.syzygy.clone().unwrap_or_default()),
         ] {
-            engine.set_option(name, &value).map_err(Failure::new)?;
+            engine.set_raw_option(name, &value).map_err(Failure::new)?;
         }
         let found_none = engine.tablebase_files() == Some(0);
         terminal::pass_on_notices(&mut engine);
@@ -81,6 +84,28 @@ impl Effort {
         } else {
             Ok(engine)
         }
+    }
+}
+
+fn parse_encoding(label: &str) -> Result<Encoding, &'static str> {
+    // People write `latin-1` and `cp-1251`, which the standard spells without a dash.
+    let labels = [label.to_owned(), label.replace(['-', '_'], ""), label.replace('_', "-")];
+    let known = labels
+        .iter()
+        .find_map(|label| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()));
+    known.ok_or("expected a name such as utf-8, latin1, windows-1251 or shift_jis")
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Decoding {
+    /// The input's encoding, such as windows-1251 [default: Unicode, or else a guess]
+    #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
+    encoding: Option<Encoding>,
+}
+
+impl Decoding {
+    pub fn lines<R: Read>(self, input: R) -> Lines<R> {
+        Lines::encoded(input, self.encoding)
     }
 }
 

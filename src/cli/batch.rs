@@ -1,25 +1,36 @@
 //! `plumbline analyze FILE`: many positions on many cores, with the results in order.
 
+use std::collections::HashSet;
 use std::io::{self, Read, Write};
+use std::path::Path;
 use std::thread;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 use serde_json::json;
 
-use super::terminal::{self, Interrupt};
-use super::{Failure, view};
-use crate::analysis::epd::{Mark, Problem};
+use super::arguments::Decoding;
+use super::identity::{self, Identity};
+use super::input::Input;
+use super::interrupt::Interrupt;
+use super::output::Stream;
+use super::{Failure, FileContext, terminal, view};
 use crate::analysis::score::WhiteScore;
+use crate::analysis::suite::{Mark, Problem};
 use crate::board::Move;
 use crate::engine::{Engine, Limits, Report};
-use crate::text::{self, Line, excerpt};
+use crate::formats::epd::Epd;
+use crate::text::{self, Encoding, Line, Lines, excerpt};
 
 /// How many lines each job may be ahead of the output. This bounds the memory.
 const LEAD_PER_JOB: usize = 16;
+/// Each unknown opcode is named once, up to this many.
+const MOST_UNKNOWN: usize = 20;
 
 struct Answer {
     /// The bytes of the line, for the progress bar.
     bytes: usize,
+    number: usize,
+    unknown_opcodes: Vec<String>,
     outcome: Result<(String, Mark), String>,
 }
 
@@ -70,8 +81,10 @@ fn work(mut engine: Engine, jobs: &Receiver<Job>, limits: &Limits, as_json: bool
     let interrupt = Interrupt::watch();
     for (Line { number, text }, reply) in jobs {
         let bytes = text.as_ref().map_or(text::MAX_LINE, |text| text.len() + 1);
-        let problem =
-            text.map_err(|error| error.to_string()).and_then(|text| Problem::parse(&text));
+        let epd = text.map_err(|error| error.to_string()).and_then(|text| Epd::parse(&text));
+        let unknown = epd.iter().flat_map(|epd| &epd.operations).filter(|it| !it.is_known());
+        let unknown_opcodes = unknown.map(|operation| excerpt(&operation.opcode)).collect();
+        let problem = epd.and_then(|epd| Problem::new(&epd));
         let outcome = problem.map_err(|cause| format!("line {number}: {cause}")).map(|problem| {
             // A clean slate makes each result independent of the order and the number of jobs.
             engine.reset();
@@ -83,23 +96,20 @@ fn work(mut engine: Engine, jobs: &Receiver<Job>, limits: &Limits, as_json: bool
             );
             (describe(number, &problem, &report, mark, as_json), mark)
         });
-        let _ = reply.send(Answer { bytes, outcome });
+        let _ = reply.send(Answer { bytes, number, unknown_opcodes, outcome });
     }
 }
 
 /// Hands each line to the jobs, and a ticket for its answer to the output.
+/// Returns the encoding that had to be guessed, if any.
 fn dispatch(
-    input: impl Read,
+    mut lines: Lines<impl Read>,
     jobs: &Sender<Job>,
     tickets: &Sender<Receiver<Answer>>,
-) -> io::Result<()> {
-    for line in text::file_lines(input) {
+) -> io::Result<Option<Encoding>> {
+    for line in &mut lines {
         let line = line?;
-        if line
-            .text
-            .as_ref()
-            .is_ok_and(|text| text.trim().is_empty() || text.trim_start().starts_with('#'))
-        {
+        if line.text.as_deref().is_ok_and(Epd::is_absent) {
             continue;
         }
         let (reply, ticket) = bounded(1);
@@ -107,7 +117,7 @@ fn dispatch(
             break;
         }
     }
-    Ok(())
+    Ok(lines.guess())
 }
 
 /// What was reached, and what could have been.
@@ -130,31 +140,40 @@ impl Tally {
 }
 
 pub fn run(
-    input: Box<dyn Read + Send>,
-    length: Option<u64>,
+    path: &Path,
+    decoding: Decoding,
     engines: Vec<Engine>,
     limits: &Limits,
     as_json: bool,
 ) -> Result<(), Failure> {
+    identity::keep_apart(Path::new("-"), &[&Identity::of_input(path)])?;
+    let Input { bytes, length } = Input::open(path)?;
     let lead = LEAD_PER_JOB * engines.len();
     let ((job_sender, jobs), (ticket_sender, tickets)) = (bounded(lead), bounded(lead));
     for engine in engines {
         let (jobs, limits) = (jobs.clone(), limits.clone());
         thread::Builder::new().spawn(move || work(engine, &jobs, &limits, as_json))?;
     }
-    let reader =
-        thread::Builder::new().spawn(move || dispatch(input, &job_sender, &ticket_sender))?;
+    let reader = thread::Builder::new()
+        .spawn(move || dispatch(decoding.lines(bytes), &job_sender, &ticket_sender))?;
 
     let (interrupt, bar) = (Interrupt::watch(), terminal::file_bar(length));
     let [mut solved, mut mates, mut points] = [(); 3].map(|()| Tally::default());
-    let mut bad_lines = 0;
-    while let Some(Answer { bytes, outcome }) =
+    let (mut out, mut bad_lines, mut named) = (Stream::stdout(), 0, HashSet::new());
+    while let Some(Answer { bytes, number, unknown_opcodes, outcome }) =
         interrupt.wait(&tickets).and_then(|ticket| interrupt.wait(&ticket))
     {
         bar.inc(bytes as u64);
+        for opcode in unknown_opcodes {
+            if named.len() < MOST_UNKNOWN && named.insert(opcode.clone()) {
+                let warning =
+                    format!("line {number}: '{opcode}' is no opcode of EPD, and is ignored");
+                bar.suspend(|| terminal::warn(warning));
+            }
+        }
         match outcome {
             Ok((text, mark)) => {
-                bar.suspend(|| writeln!(io::stdout(), "{text}"))?;
+                bar.suspend(|| writeln!(out, "{text}"))?;
                 solved.add(mark.solved, 1);
                 mates.add(mark.found_mate, 1);
                 points.add(mark.points, mark.max_points.unwrap_or(0));
@@ -170,7 +189,7 @@ pub fn run(
     mates.tell("mates found, of any length");
     points.tell("points");
     interrupt.outcome()?;
-    reader.join().expect("the reader does not panic")?;
+    terminal::tell_guess(path, reader.join().expect("the reader does not panic").in_file(path)?);
     if bad_lines > 0 {
         Err(Failure::new(format_args!("lines that could not be read: {bad_lines}")))
     } else {

@@ -1,6 +1,6 @@
 //! `plumbline datagen`: self-play into a file.
 
-use std::fs::{File, OpenOptions};
+use std::fs::OpenOptions;
 use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -9,11 +9,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::Instant;
 
-use super::terminal::{self, Interrupt};
-use super::{Failure, FileContext};
+use super::interrupt::Interrupt;
+use super::terminal::{self, Commentary};
+use super::{Failure, FileContext, identity};
 use crate::search::STACK_SIZE;
 use crate::train::record::{self, Item};
-use crate::train::sample::Sample;
 use crate::train::self_play::{self, Player};
 
 #[derive(clap::Args)]
@@ -39,18 +39,23 @@ pub struct Args {
 }
 
 /// Opens a file to add games to, and counts those in it.
-fn open_to_append(path: &Path) -> io::Result<(File, u64)> {
-    let mut file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
-    if file.metadata()?.len() == 0 {
-        file.write_all(&record::header())?;
-        return Ok((file, 0));
+fn open_to_append(path: &Path) -> io::Result<(Box<dyn Write + Send>, u64)> {
+    let begin =
+        |mut out: Box<dyn Write + Send>| out.write_all(&record::header()).map(|()| (out, 0));
+    if identity::is_dash(path) {
+        return begin(Box::new(io::stdout()));
+    }
+    let is_stream = path.metadata().is_ok_and(|found| !found.is_file());
+    let file = OpenOptions::new().read(!is_stream).append(true).create(true).open(path)?;
+    if is_stream || file.metadata()?.len() == 0 {
+        return begin(Box::new(file));
     }
     let mut reader = record::Reader::new(BufReader::new(&file))?;
     let mut games = 0;
     while let Some(item) = reader.read()? {
         games += u64::from(matches!(item, Item::Game(_)));
     }
-    Ok((file, games))
+    Ok((Box::new(file), games))
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
@@ -69,8 +74,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             // Numbering on from the games already there keeps a second run from repeating them.
             let game = player.play(self_play::dice(args.seed, existing + index), args.nodes);
             // One unbuffered write for each game, so that a killed run leaves whole games.
-            file.lock().expect("no writer panics").write_all(&game.encode())?;
-            kept.fetch_add(Sample::kept_from(&game).len() as u64, Relaxed);
+            let mut file = file.lock().expect("no writer panics");
+            file.write_all(&game.encode()).and_then(|()| file.flush())?;
+            drop(file);
+            kept.fetch_add(game.scored().samples().len() as u64, Relaxed);
             bar.inc(1);
         }
         Ok(())
@@ -81,16 +88,17 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             .collect::<io::Result<Vec<_>>>()?;
         workers.into_iter().try_for_each(|worker| worker.join().expect("no player panics"))
     })
-    .in_file(&args.out)?;
+    .in_output(&args.out)?;
 
     // Finishing the bar moves it to its end.
     let games = bar.position();
     bar.finish_and_clear();
     let (kept, seconds) = (kept.into_inner(), started.elapsed().as_secs_f64());
-    writeln!(
-        io::stdout(),
+    let mut commentary = Commentary::beside(&args.out);
+    commentary.say(format_args!(
         "{games} games, {kept} kept positions in {seconds:.1} s ({:.0} an hour)",
         kept as f64 / seconds * 3600.0
-    )?;
+    ));
+    commentary.outcome()?;
     interrupt.outcome()
 }

@@ -8,8 +8,8 @@ use console::style;
 use serde_json::{Value, json};
 
 use super::arguments::{Effort, Place, without_number};
-use super::terminal::{self, Interrupt};
-use super::{Failure, view};
+use super::interrupt::Interrupt;
+use super::{Failure, terminal, view};
 use crate::analysis::comparison::{Branch, Comparison};
 use crate::analysis::score::{WhiteScore, pawns};
 use crate::analysis::statement::{Statement, Term};

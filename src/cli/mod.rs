@@ -7,6 +7,10 @@ mod batch;
 mod datagen;
 mod explain;
 mod fit_wdl;
+mod identity;
+mod input;
+mod interrupt;
+mod output;
 mod terminal;
 mod tune;
 mod view;
@@ -14,13 +18,15 @@ mod view;
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{CommandFactory, Parser};
 
 use crate::eval::Weights;
+use crate::files;
+use crate::text::visible;
 
 const UCI_HELP: &str = "\
 With no arguments, Plumbline speaks UCI on standard input. Other arguments run as UCI commands:
@@ -49,7 +55,8 @@ enum Command {
 #[derive(Debug)]
 enum Failure {
     Error(String),
-    Interrupted,
+    /// By a signal, with the exit status that tells which.
+    Interrupted(u8),
     /// Whoever read the output has gone, as `head` does. That needs no message.
     OutputClosed,
 }
@@ -69,9 +76,13 @@ impl From<io::Error> for Failure {
     }
 }
 
-trait FileContext<T> {
+trait FileContext<T>: Sized {
     /// Names the file that an error is about.
     fn in_file(self, path: &Path) -> Result<T, Failure>;
+
+    fn in_output(self, path: &Path) -> Result<T, Failure> {
+        self.in_file(if identity::is_dash(path) { Path::new("standard output") } else { path })
+    }
 }
 
 impl<T, E: Display> FileContext<T> for Result<T, E> {
@@ -85,16 +96,20 @@ fn core_count() -> usize {
 }
 
 fn load_weights(path: Option<&Path>) -> Result<Arc<Weights>, Failure> {
-    path.map_or(Ok(Weights::built_in()), |path| Weights::load(path).map(Arc::new).in_file(path))
+    let Some(path) = path else { return Ok(Weights::built_in()) };
+    Weights::read(files::open(path).in_file(path)?).map(Arc::new).in_file(path)
 }
 
-/// Keeps an output from destroying a file that is needed as it is.
-fn refuse_to_overwrite(output: &Path, kept: &[PathBuf]) -> Result<(), Failure> {
-    let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    match kept.iter().any(|path| resolve(path) == resolve(output)) {
-        true => Err("writing here would overwrite another file of this command").in_file(output),
-        false => Ok(()),
+/// Prints the help, or what is wrong with the arguments.
+fn explain_usage(usage: &clap::Error, arguments: &[OsString]) -> ExitCode {
+    // clap quotes the arguments as they are.
+    if arguments.iter().any(|word| word.to_string_lossy().contains(char::is_control)) {
+        eprint!("{}", visible(&usage.render().to_string()));
+    } else if let Err(Failure::Error(cause)) = usage.print().map_err(Failure::from) {
+        terminal::warn(cause);
+        return ExitCode::FAILURE;
     }
+    ExitCode::from(usage.exit_code() as u8)
 }
 
 /// Runs the program with the arguments of this process, and returns its exit status.
@@ -108,7 +123,11 @@ pub fn run() -> ExitCode {
     if !is_command {
         return crate::uci::run(&arguments);
     }
-    let outcome = match Command::parse() {
+    let command = match Command::try_parse() {
+        Ok(command) => command,
+        Err(usage) => return explain_usage(&usage, &arguments),
+    };
+    let outcome = match command {
         Command::Analyze(args) => analyze::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Annotate(args) => annotate::run(&args),
@@ -118,7 +137,7 @@ pub fn run() -> ExitCode {
     };
     match outcome {
         Ok(()) | Err(Failure::OutputClosed) => ExitCode::SUCCESS,
-        Err(Failure::Interrupted) => ExitCode::from(terminal::INTERRUPTED),
+        Err(Failure::Interrupted(status)) => ExitCode::from(status),
         Err(Failure::Error(cause)) => {
             terminal::warn(cause);
             ExitCode::FAILURE

@@ -1,16 +1,14 @@
-//! What the commands do for a person at a terminal: progress bars, warnings and Ctrl-C.
+//! What the commands do for a person at a terminal: progress bars and warnings.
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::sync::Once;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
+use std::path::Path;
 
-use crossbeam_channel::Receiver;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::Failure;
+use super::{Failure, output};
 use crate::engine::Engine;
+use crate::text::{Encoding, visible};
 
 /// A bar with an ETA on stderr. It draws nothing unless that is a terminal.
 pub fn progress_bar(length: u64, unit: &'static str) -> ProgressBar {
@@ -32,51 +30,35 @@ pub fn pass_on_notices(engine: &mut Engine) {
 
 /// Tells of a fault on stderr. A closed stderr is no reason to stop.
 pub fn warn(message: impl Display) {
-    let _ = writeln!(io::stderr(), "plumbline: {message}");
+    let _ = writeln!(io::stderr(), "plumbline: {}", visible(&message.to_string()));
 }
 
-/// The exit status that shells give a program ended by Ctrl-C.
-pub const INTERRUPTED: u8 = 130;
+pub fn tell_guess(path: &Path, guess: Option<Encoding>) {
+    if let Some(encoding) = guess {
+        let (path, name) = (path.display(), encoding.name());
+        warn(format_args!("{path}: not UTF-8, so read as {name}; --encoding names another"));
+    }
+}
 
-static RAISED: AtomicBool = AtomicBool::new(false);
+/// The lines that tell of a long command's progress. Its result is still wanted if they are lost.
+pub struct Commentary {
+    out: Box<dyn Write>,
+    failure: Option<io::Error>,
+}
 
-/// Ctrl-C as a flag, so that a command can stop with what it has. A second one ends it at once.
-#[derive(Clone, Copy)]
-pub struct Interrupt(());
-
-impl Interrupt {
-    pub fn watch() -> Interrupt {
-        static INSTALL: Once = Once::new();
-        INSTALL.call_once(|| {
-            let installed = ctrlc::set_handler(|| {
-                if RAISED.swap(true, Relaxed) {
-                    std::process::exit(INTERRUPTED.into());
-                }
-            });
-            if let Err(error) = installed {
-                log::warn!("cannot catch Ctrl-C: {error}");
-            }
-        });
-        Interrupt(())
+impl Commentary {
+    /// They go to standard output, unless the result does.
+    pub fn beside(result: &Path) -> Commentary {
+        let out: Box<dyn Write> =
+            if output::is_stdout(result) { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
+        Commentary { out, failure: None }
     }
 
-    pub fn is_raised(self) -> bool {
-        RAISED.load(Relaxed)
+    pub fn say(&mut self, line: impl Display) {
+        self.failure = self.failure.take().or(writeln!(self.out, "{line}").err());
     }
 
-    /// The next message, or none if there will be no more or Ctrl-C comes first.
-    pub fn wait<T>(self, messages: &Receiver<T>) -> Option<T> {
-        loop {
-            match messages.recv_timeout(std::time::Duration::from_millis(20)) {
-                _ if self.is_raised() => return None,
-                Err(error) if error.is_timeout() => {}
-                received => return received.ok(),
-            }
-        }
-    }
-
-    /// How a command ends once it has written what it has.
     pub fn outcome(self) -> Result<(), Failure> {
-        if self.is_raised() { Err(Failure::Interrupted) } else { Ok(()) }
+        self.failure.map_or(Ok(()), |error| Err(error.into()))
     }
 }

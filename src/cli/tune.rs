@@ -1,14 +1,15 @@
 //! `plumbline tune`: fits the weights to games.
 
-use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::terminal::{self, Interrupt};
+use super::identity::{self, Identity};
+use super::input::Input;
+use super::interrupt::Interrupt;
+use super::output::Output;
+use super::terminal::{self, Commentary};
 use super::{Failure, FileContext};
-use crate::text::{self, AtomicFile};
 use crate::train::dataset::Dataset;
-use crate::train::record;
 use crate::train::tuner::{Settings, Tuner};
 
 /// Complaints past this many in one file are only counted.
@@ -18,7 +19,8 @@ const USUAL_REGULARISATION: f32 = 0.055;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Games from datagen, or lines of `FEN [1.0]`, `FEN | score | result` or EPD with c9
+    /// Games from datagen, PGN with scores, or lines of `FEN [1.0]`, `FEN | score | result` or EPD
+    /// with c9. They may be in tar, gzip, bzip2 or xz
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Passes over the data
@@ -50,7 +52,7 @@ pub fn load(files: &[PathBuf]) -> Result<Dataset, Failure> {
                 terminal::warn(format_args!("{}: {complaint}", path.display()));
             }
         };
-        text::open(path).and_then(|file| data.read(file, &mut complain)).in_file(path)?;
+        data.read(Input::open(path)?.bytes, &mut complain).in_file(path)?;
         if complaints > MAX_COMPLAINTS {
             terminal::warn(format_args!(
                 "{}: {} more faults",
@@ -68,22 +70,16 @@ pub fn load(files: &[PathBuf]) -> Result<Dataset, Failure> {
     Ok(data)
 }
 
-/// The weights are still wanted when nobody reads the progress.
-fn say(line: std::fmt::Arguments) {
-    let _ = writeln!(io::stdout(), "{line}");
-}
-
 pub fn run(args: &Args) -> Result<(), Failure> {
-    super::refuse_to_overwrite(&args.out, &args.files)?;
-    let mut old = [0; 16];
-    if text::open(&args.out).and_then(|mut file| file.read_exact(&mut old)).is_ok()
-        && record::starts_with_header(&old)
-    {
-        return Err("this file holds games, which the weights would replace").in_file(&args.out);
+    for file in &args.files {
+        identity::keep_apart(&args.out, &[&Identity::of_input(file)])?;
     }
+    identity::spare_games(&args.out, "the weights")?;
     let start = super::load_weights(args.weights.as_deref())?;
     // Fail before the work, not after it, if the weights cannot be written.
-    drop(AtomicFile::create(&args.out).in_file(&args.out)?);
+    let mut out = Output::create(&args.out).in_file(&args.out)?;
+    let mut commentary = Commentary::beside(&args.out);
+    let mut say = |line: std::fmt::Arguments| commentary.say(line);
     let Dataset { mut training, held_out, games, repeated_games, .. } = load(&args.files)?;
     say(format_args!(
         "{} positions to learn from, {} held out; {games} games, {repeated_games} repeats left out",
@@ -118,7 +114,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let weights = tuner.weights();
     let rounded = Tuner::new(&weights, settings, training.len());
     say(format_args!("in whole centipawns: {}", held_out_loss(&rounded)));
-    let mut file = AtomicFile::create(&args.out).in_file(&args.out)?;
-    weights.write(&mut file).and_then(|()| file.commit()).in_file(&args.out)?;
+    weights.write(&mut out).and_then(|()| out.finish()).in_output(&args.out)?;
+    commentary.outcome()?;
     interrupt.outcome()
 }

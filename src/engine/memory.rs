@@ -1,6 +1,23 @@
 //! How much memory can really be had.
 
 use std::fs::read_to_string;
+use std::io;
+
+use memmap2::MmapMut;
+
+/// What must stay free for the small allocations, any of which would end the program if it failed.
+const SPARE: usize = 16 << 20;
+
+/// Makes large allocations while the spare memory is held back from them.
+pub fn with_room_to_spare<T>(allocate: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+    let _spare = MmapMut::map_anon(SPARE)?;
+    allocate()
+}
+
+/// Fails unless this many bytes can be had.
+pub fn check_room(bytes: usize) -> io::Result<()> {
+    MmapMut::map_anon(bytes).map(drop)
+}
 
 /// The mebibytes that this process could still use, where the system tells.
 ///

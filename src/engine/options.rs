@@ -1,12 +1,16 @@
 //! The options: each is declared once, with its type, its range and what setting it does.
 
-use std::path::Path;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
+
+use os_str_bytes::OsStrBytesExt;
 
 use super::book::Book;
 use super::{Engine, Error, memory, skill};
 use crate::eval::{Family, Weights};
+use crate::files;
 use crate::search::{Depth, Probing, Tablebases, TranspositionTable};
 use crate::text::{self, excerpt};
 
@@ -168,13 +172,20 @@ pub fn is_same_name(a: &str, b: &str) -> bool {
 }
 
 /// The path in an option's value, without the quotes that Windows copies with it.
-pub fn path_in(value: &str) -> Option<&Path> {
-    let value = value.trim();
-    let bare = value
-        .strip_prefix('"')
-        .and_then(|rest| rest.strip_suffix('"'))
-        .filter(|bare| !bare.contains('"'));
-    Some(bare.unwrap_or(value)).filter(|&path| !path.is_empty() && path != EMPTY).map(Path::new)
+pub fn path_in(value: &OsStr) -> Option<&Path> {
+    let value = trimmed(value);
+    let bare = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let path = bare.filter(|bare| !bare.contains('"')).unwrap_or(value);
+    (!path.is_empty() && path != EMPTY).then(|| Path::new(path))
+}
+
+fn trimmed(text: &OsStr) -> &OsStr {
+    text.trim_matches('\n').trim_matches('\t').trim_matches(' ')
+}
+
+/// The host's bytes name the file, as they are or else as the same letters in Unicode.
+fn located(path: &Path) -> PathBuf {
+    if path.exists() { path.to_owned() } else { text::in_unicode(path) }
 }
 
 impl Engine {
@@ -184,15 +195,21 @@ impl Engine {
     ///
     /// [`Error::Option`] if the name is unknown or the value cannot be used.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), Error> {
+        self.set_raw_option(name, value.trim().as_ref())
+    }
+
+    /// A path need not be Unicode.
+    pub(crate) fn set_raw_option(&mut self, name: &str, value: &OsStr) -> Result<(), Error> {
         let found = all().into_iter().find(|(known, _)| is_same_name(known, name));
         let (name, kind) = found
             .ok_or_else(|| Error::Option(format!("no option is named '{}'", excerpt(name))))?;
-        log::info!("{name} = {value}");
-        self.apply(name, kind, value.trim())
-            .map_err(|cause| Error::Option(format!("{name}: {cause}")))
+        log::info!("{name} = {value:?}");
+        self.apply(name, kind, value).map_err(|cause| Error::Option(format!("{name}: {cause}")))
     }
 
-    fn apply(&mut self, name: &str, kind: Kind, value: &str) -> Outcome {
+    fn apply(&mut self, name: &str, kind: Kind, raw: &OsStr) -> Outcome {
+        let text = raw.to_string_lossy();
+        let value = text.trim();
         match kind {
             Kind::Spin { min, max, set, .. } => {
                 let number = text::whole_number(value);
@@ -209,7 +226,7 @@ impl Engine {
                 "false" | "off" | "0" => set(self, false),
                 _ => return Err(format!("'{}' is neither true nor false", excerpt(value))),
             },
-            Kind::Path(set) => return set(self, path_in(value)),
+            Kind::Path(set) => return set(self, path_in(raw)),
             Kind::Button(press) => press(self),
         }
         Ok(())
@@ -226,8 +243,8 @@ impl Engine {
             {
                 return Err(refuse(format!("{free} MiB are free")));
             }
-            let table =
-                TranspositionTable::new(mebibytes).map_err(|error| refuse(error.to_string()))?;
+            let table = memory::with_room_to_spare(|| TranspositionTable::new(mebibytes))
+                .map_err(|error| refuse(error.to_string()))?;
             // The old table goes before the new one is touched, so the two never add up.
             self.workers.forget();
             (self.tt, self.is_fresh) = (Arc::new(table), true);
@@ -262,11 +279,12 @@ impl Engine {
     fn load_tablebases(&mut self, folders: Option<&Path>) -> Outcome {
         self.tablebases = folders.map(|folders| {
             // Hosts on every system also use the separator of Windows.
-            let list = folders.to_string_lossy();
+            let parts = folders
+                .as_os_str()
+                .split(';')
+                .flat_map(|part| std::env::split_paths(trimmed(part)));
             Tablebases::open(
-                list.split(';')
-                    .flat_map(|part| std::env::split_paths(part.trim()))
-                    .filter(|path| !path.as_os_str().is_empty()),
+                parts.filter(|path| !path.as_os_str().is_empty()).map(|path| located(&path)),
             )
         });
         self.reset();
@@ -275,7 +293,7 @@ impl Engine {
 
     fn load_book(&mut self, path: Option<&Path>) -> Outcome {
         let open = |path: &Path| {
-            text::open(path)
+            files::open_ordinary(&located(path))
                 .and_then(Book::new)
                 .map_err(|error| format!("{}: {error}", path.display()))
         };
@@ -285,9 +303,14 @@ impl Engine {
 
     fn load_weights(&mut self, path: Option<&Path>) -> Outcome {
         self.plain_weights = match path {
-            Some(path) => Arc::new(Weights::load(path).map_err(|error| {
-                format!("{}: {error}; the weights in use stay", path.display())
-            })?),
+            Some(path) => {
+                let read = files::open_ordinary(&located(path))
+                    .map_err(Into::into)
+                    .and_then(Weights::read);
+                Arc::new(read.map_err(|error| {
+                    format!("{}: {error}; the weights in use stay", path.display())
+                })?)
+            }
             None => Weights::built_in(),
         };
         self.apply_style();

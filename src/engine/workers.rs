@@ -6,8 +6,11 @@ use std::{io, thread};
 
 use crossbeam_channel::{Receiver, Sender};
 
-use super::{Event, Report};
+use super::{Event, Report, memory};
 use crate::search::{Progress, STACK_SIZE, Searcher, Task};
+
+/// More than the tables of a `Searcher` take.
+const SEARCHER_SIZE: usize = 12 << 20;
 
 enum Job {
     Lead {
@@ -33,11 +36,23 @@ impl Workers {
     pub fn resize(&mut self, count: usize) -> io::Result<()> {
         self.0.truncate(count);
         while self.0.len() < count {
-            let (sender, jobs) = crossbeam_channel::unbounded();
-            let builder = thread::Builder::new().name(format!("search-{}", self.0.len()));
-            builder.stack_size(STACK_SIZE).spawn(move || work(&jobs))?;
-            self.0.push(sender);
+            memory::with_room_to_spare(|| self.add())?;
         }
+        Ok(())
+    }
+
+    fn add(&mut self) -> io::Result<()> {
+        memory::check_room(STACK_SIZE + SEARCHER_SIZE)?;
+        let (searcher, (sender, jobs)) = (Searcher::default(), crossbeam_channel::unbounded());
+        let builder = thread::Builder::new().name(format!("search-{}", self.0.len()));
+        let (starting, started) = crossbeam_channel::bounded::<()>(0);
+        builder.stack_size(STACK_SIZE).spawn(move || {
+            drop(starting);
+            work(searcher, &jobs);
+        })?;
+        // A thread takes memory as it starts, and the next must see what is left.
+        let _ = started.recv();
+        self.0.push(sender);
         Ok(())
     }
 
@@ -65,8 +80,7 @@ fn send(worker: &Sender<Job>, job: Job) {
     worker.send(job).expect("a worker outlives its handle");
 }
 
-fn work(jobs: &Receiver<Job>) {
-    let mut searcher = Searcher::default();
+fn work(mut searcher: Searcher, jobs: &Receiver<Job>) {
     for job in jobs {
         match job {
             Job::Lead { task, chess960, events, released } => {

@@ -68,7 +68,9 @@ impl Evaluator {
     /// Switches to other weights, forgetting the sums of the old ones.
     pub fn adopt(&mut self, weights: &Arc<Weights>) {
         if !Arc::ptr_eq(&self.weights, weights) {
-            *self = Evaluator::new(weights.clone());
+            bytemuck::write_zeroes(&mut *self.caches);
+            self.caches.pair_tables.fill(weights);
+            (self.weights, self.pairs) = (weights.clone(), PairSums::new());
         }
     }
 

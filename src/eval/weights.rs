@@ -92,8 +92,10 @@ impl Weights {
     /// The weights that ship in the binary.
     pub fn built_in() -> Arc<Weights> {
         static BUILT_IN: LazyLock<Arc<Weights>> = LazyLock::new(|| {
-            let file: &[u8] = include_bytes!("weights.txt");
-            Arc::new(Weights::read(file).expect("the built-in weights are valid"))
+            let file: &[u8] = include_bytes!(env!("BUILT_IN_WEIGHTS"));
+            Arc::new(
+                Weights::read(file).unwrap_or_else(|error| panic!("built-in weights: {error}")),
+            )
         });
         BUILT_IN.clone()
     }

@@ -2,14 +2,13 @@
 
 use std::collections::HashMap;
 use std::io::{self, Read, Write};
-use std::path::Path;
 
 use super::Weights;
 use super::blend::{LANE_NAMES, PHASES};
 use super::features::tables;
 use super::term::{Definition, Term};
 use super::weights::Weight;
-use crate::text::{self, excerpt};
+use crate::text::{Lines, excerpt};
 
 const MAGIC: &str = "plumbline-weights";
 const VERSION: u32 = 2;
@@ -79,10 +78,6 @@ fn spelled(lanes: &[i16]) -> String {
 }
 
 impl Weights {
-    pub fn load(path: &Path) -> Result<Weights, WeightsError> {
-        Weights::read(text::open(path)?)
-    }
-
     /// Reads a weights file. Whatever it does not name is zero.
     pub fn read(input: impl Read) -> Result<Weights, WeightsError> {
         let mut bytes = Vec::new();
@@ -96,7 +91,7 @@ impl Weights {
             .collect();
         let mut weights = Weights::zero();
         let mut has_header = false;
-        for line in text::file_lines(&bytes[..]) {
+        for line in Lines::new(&bytes[..]) {
             let line = line?;
             let invalid = |cause: String| WeightsError::Invalid { line: line.number, cause };
             let text = line.text.map_err(|error| invalid(error.to_string()))?;

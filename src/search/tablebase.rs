@@ -48,7 +48,7 @@ pub struct Tablebases {
 
 fn check_magic(path: &Path, magic: [u8; 4]) -> io::Result<()> {
     let mut start = [0; 4];
-    std::fs::File::open(path)?.read_exact(&mut start)?;
+    crate::files::open_ordinary(path)?.read_exact(&mut start)?;
     if start == magic { Ok(()) } else { Err(io::Error::other("it is not a Syzygy table")) }
 }
 

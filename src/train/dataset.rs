@@ -1,12 +1,16 @@
 //! The samples of many files, split into those to learn from and those to test on.
 
 use std::collections::HashSet;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufReader, Read};
 
+use super::archive::{self, Packing};
+use super::import;
 use super::record::{self, Item};
-use super::sample::Sample;
-use super::text_samples;
-use crate::text;
+use super::sample::{Sample, Scored};
+use crate::formats;
+use crate::formats::epd::Epd;
+use crate::formats::pgn::Chunks;
+use crate::text::Lines;
 
 /// One game in this many is held out.
 const HELD_OUT_SHARE: u64 = 16;
@@ -23,15 +27,33 @@ pub struct Dataset {
     seen: HashSet<u64>,
 }
 
+/// Takes what is wrong with a part of a file, with its place.
+type Complain<'a> = dyn FnMut(String) + 'a;
+
+/// Whether a file looks as if it held games, in any form.
+pub fn holds_games(file: impl Read) -> bool {
+    let start = archive::peek(file).0;
+    // A report has games inside it, as data.
+    let is_report = start.trim_ascii_start().starts_with(b"<");
+    let mut chunks = Chunks::new(Lines::new(&start[..])).map_while(Result::ok);
+    record::starts_with_header(&start)
+        || Packing::of(&start).is_some()
+        || (!is_report && chunks.any(|chunk| chunk.looks_like_a_game()))
+}
+
 impl Dataset {
-    /// Adds a file of games or of text. What is damaged goes to `complain`, with its place.
-    pub fn read(&mut self, input: impl Read, complain: &mut dyn FnMut(String)) -> io::Result<()> {
-        let mut input = BufReader::with_capacity(1 << 16, input);
-        if record::starts_with_header(input.fill_buf()?) {
-            self.read_games(input, complain)
-        } else {
-            self.read_text(input, complain)
-        }
+    /// Adds a file of any kind. What comes before damage is used, and the damage is complained of.
+    pub fn read(&mut self, mut input: impl Read, complain: &mut Complain) -> io::Result<()> {
+        archive::unpack(&mut input, &mut |name, start, input| {
+            let complain = &mut |complaint: String| complain(format!("{name}{complaint}"));
+            if record::starts_with_header(start) {
+                return self.read_records(input, complain);
+            }
+            let read = if formats::is_pgn(start) { Dataset::read_pgn } else { Dataset::read_lines };
+            read(self, input, complain)
+                .unwrap_or_else(|error| complain(format!("the rest is lost: {error}")));
+            Ok(())
+        })
     }
 
     fn part(&mut self, group: u64) -> &mut Vec<Sample> {
@@ -39,19 +61,21 @@ impl Dataset {
         if is_held_out { &mut self.held_out } else { &mut self.training }
     }
 
-    fn read_games(
-        &mut self,
-        input: impl BufRead,
-        complain: &mut dyn FnMut(String),
-    ) -> io::Result<()> {
-        let mut reader = record::Reader::new(input)?;
+    fn add(&mut self, game: &Scored) {
+        let fingerprint = game.fingerprint();
+        if self.seen.insert(fingerprint) {
+            self.games += 1;
+            self.part(fingerprint >> 32).extend(game.samples());
+        } else {
+            self.repeated_games += 1;
+        }
+    }
+
+    fn read_records(&mut self, input: &mut dyn Read, complain: &mut Complain) -> io::Result<()> {
+        let mut reader = record::Reader::new(BufReader::new(input))?;
         while let Some(item) = reader.read()? {
             match item {
-                Item::Game(game) if self.seen.insert(game.fingerprint()) => {
-                    self.games += 1;
-                    self.part(game.fingerprint() >> 32).extend(Sample::kept_from(&game));
-                }
-                Item::Game(_) => self.repeated_games += 1,
+                Item::Game(game) => self.add(&game.scored()),
                 Item::Damage { offset, length, at_end: true } => {
                     complain(format!(
                         "byte {offset}: the last {length} bytes are cut off or damaged"
@@ -65,14 +89,25 @@ impl Dataset {
         Ok(())
     }
 
-    fn read_text(&mut self, input: impl Read, complain: &mut dyn FnMut(String)) -> io::Result<()> {
-        for line in text::file_lines(input) {
+    fn read_pgn(&mut self, input: &mut dyn Read, complain: &mut Complain) -> io::Result<()> {
+        for chunk in Chunks::new(Lines::new(input)) {
+            let chunk = chunk?;
+            match chunk.read().and_then(|sheet| sheet.as_ref().map(import::game).transpose()) {
+                Ok(game) => game.iter().for_each(|game| self.add(game)),
+                Err(cause) => complain(format!("the game at line {}: {cause}", chunk.line)),
+            }
+        }
+        Ok(())
+    }
+
+    fn read_lines(&mut self, input: &mut dyn Read, complain: &mut Complain) -> io::Result<()> {
+        for line in Lines::new(input) {
             let line = line?;
-            match line
-                .text
-                .map_err(|error| error.to_string())
-                .and_then(|text| text_samples::parse(&text))
-            {
+            if line.text.as_deref().is_ok_and(Epd::is_absent) {
+                continue;
+            }
+            let text = line.text.map_err(|error| error.to_string());
+            match text.and_then(|text| import::position(&text)) {
                 Ok(sample) => self.part((line.number / BLOCK_LINES) as u64).extend(sample),
                 Err(cause) => complain(format!("line {}: {cause}", line.number)),
             }

@@ -1,6 +1,9 @@
 //! Learning the weights: self-play, the file that keeps the games, and the fit.
 
+mod archive;
+pub mod book;
 pub mod dataset;
+mod import;
 pub mod openings;
 pub mod outcome_model;
 pub mod prior;
@@ -9,6 +12,5 @@ pub mod sample;
 pub mod self_play;
 #[cfg(test)]
 mod tests;
-pub mod text_samples;
 pub mod tuner;
 mod vector;

@@ -4,6 +4,7 @@ use std::io::{self, BufRead, Read};
 
 use shakmaty::{Color, Role, Square};
 
+use super::sample::Scored;
 use crate::board::{Game, Move, Position};
 
 const MAGIC: &[u8; 15] = b"plumbline-games";
@@ -40,7 +41,7 @@ pub struct Record {
 }
 
 /// Independent of how the engine packs its moves, so that the file outlives changes to that.
-fn encode_move(mv: Move) -> u16 {
+pub(super) fn encode_move(mv: Move) -> u16 {
     mv.from() as u16 | (mv.to() as u16) << 6 | mv.promotion().map_or(0, |role| role as u16) << 12
 }
 
@@ -76,12 +77,10 @@ impl Record {
         Some(Record { fen, winner, moves })
     }
 
-    /// A number that is the same for the same game, whatever file it is in.
-    pub fn fingerprint(&self) -> u64 {
-        let start = u64::from(crc32fast::hash(self.fen.as_bytes()));
-        self.moves.iter().fold(start, |hash, &(mv, _)| {
-            (hash.rotate_left(23) ^ u64::from(encode_move(mv))).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        })
+    pub fn scored(&self) -> Scored {
+        let start = Game::from_fen(&self.fen).expect("a record starts from a legal position");
+        let moves = self.moves.iter().map(|&(mv, score)| (mv, Some(score))).collect();
+        Scored { start, winner: self.winner, moves }
     }
 }
 

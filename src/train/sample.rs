@@ -2,8 +2,8 @@
 
 use shakmaty::{Bitboard, Color, Role};
 
-use super::record::Record;
-use crate::board::{Game, Position};
+use super::record::encode_move;
+use crate::board::{Game, Move, Position};
 use crate::eval::{MAX_EVAL, expected_result};
 use crate::search::{fading_plies, params};
 
@@ -27,16 +27,6 @@ const CASTLING_ROOK: u8 = 7;
 const DECAY: f32 = 0.92;
 /// The result's share of the outlook of a position that comes without its game.
 const LONE_RESULT_SHARE: f32 = 0.4;
-
-/// The outlook at each ply of a game: an average of the scores from there on, and at last of the
-/// result. It sees further than one score, and holds less luck than the result. This is TD(λ).
-fn outlooks(record: &Record, result: f32) -> Vec<f32> {
-    let mut outlooks = vec![result; record.moves.len() + 1];
-    for (ply, &(_, score)) in record.moves.iter().enumerate().rev() {
-        outlooks[ply] = DECAY * outlooks[ply + 1] + (1.0 - DECAY) * expected_result(score.into());
-    }
-    outlooks
-}
 
 impl Sample {
     pub fn new(position: &Position, score: Option<i16>, result: f32) -> Sample {
@@ -91,20 +81,48 @@ impl Sample {
         });
         Position::assemble(pieces, self.turn, Bitboard(castling))
     }
+}
 
-    /// The positions of a game that an evaluation can be expected to judge: those that are not
-    /// in check, have a quiet best move and are not yet solved.
-    pub fn kept_from(record: &Record) -> Vec<Sample> {
-        let Ok(start) = Game::from_fen(&record.fen) else { return Vec::new() };
-        let result = record.winner.map_or(0.5, |side| side.fold_wb(1.0, 0.0));
-        let (mut position, mut samples) = (start.position().clone(), Vec::new());
-        for (&(mv, score), outlook) in record.moves.iter().zip(outlooks(record, result)) {
-            let is_solved = i32::from(score).abs() > MAX_EVAL;
-            if !position.in_check() && !position.is_noisy(mv) && !is_solved {
-                samples.push(Sample { outlook, ..Sample::new(&position, Some(score), result) });
+/// A game to learn from.
+pub struct Scored {
+    pub start: Game,
+    pub winner: Option<Color>,
+    /// Each move with the search's score for White before it. A move from a book has none.
+    pub moves: Vec<(Move, Option<i16>)>,
+}
+
+impl Scored {
+    /// The outlook at each ply: an average of the scores from there on, and at last of the result.
+    /// It sees further than one score, and holds less luck than the result. This is TD(λ).
+    fn outlooks(&self, result: f32) -> Vec<f32> {
+        let mut outlooks = vec![result; self.moves.len() + 1];
+        for (ply, &(_, score)) in self.moves.iter().enumerate().rev() {
+            let promise = score.map_or(outlooks[ply + 1], |score| expected_result(score.into()));
+            outlooks[ply] = DECAY * outlooks[ply + 1] + (1.0 - DECAY) * promise;
+        }
+        outlooks
+    }
+
+    /// The positions that an evaluation can be expected to judge: those that are not in check,
+    /// have a quiet best move and are not yet solved.
+    pub fn samples(&self) -> Vec<Sample> {
+        let result = self.winner.map_or(0.5, |side| side.fold_wb(1.0, 0.0));
+        let (mut position, mut samples) = (self.start.position().clone(), Vec::new());
+        for (&(mv, score), outlook) in self.moves.iter().zip(self.outlooks(result)) {
+            let is_open = score.is_some_and(|score| i32::from(score).abs() <= MAX_EVAL);
+            if !position.in_check() && !position.is_noisy(mv) && is_open {
+                samples.push(Sample { outlook, ..Sample::new(&position, score, result) });
             }
             position = position.play(mv);
         }
         samples
+    }
+
+    /// A number that is the same for the same game, whatever file it is in.
+    pub fn fingerprint(&self) -> u64 {
+        let start = u64::from(crc32fast::hash(self.start.fen().as_bytes()));
+        self.moves.iter().fold(start, |hash, &(mv, _)| {
+            (hash.rotate_left(23) ^ u64::from(encode_move(mv))).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        })
     }
 }

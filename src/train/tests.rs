@@ -1,11 +1,14 @@
+use std::io::{Cursor, Write};
+
 use shakmaty::Color;
 
-use super::dataset::Dataset;
+use super::book::Book;
+use super::dataset::{Dataset, holds_games};
 use super::record::{self, Item, Reader, Record};
 use super::sample::Sample;
 use super::self_play::{Player, dice};
 use super::tuner::{Settings, Tuner};
-use super::{outcome_model, text_samples, vector};
+use super::{import, outcome_model, vector};
 use crate::board::Game;
 use crate::board::tests::{play, random_positions};
 use crate::engine::wdl::{self, Model};
@@ -74,7 +77,7 @@ fn games_are_held_out_whole_and_counted_once() {
     data.read(&file(&games).repeat(2)[..], &mut |complaint| panic!("{complaint}")).unwrap();
     assert_eq!((data.games, data.repeated_games), (60, 60));
     assert!(!data.held_out.is_empty());
-    for samples in games.iter().map(Sample::kept_from) {
+    for samples in games.iter().map(|game| game.scored().samples()) {
         let held_out = samples.iter().filter(|sample| data.held_out.contains(sample)).count();
         assert!(held_out == 0 || held_out == samples.len());
     }
@@ -102,7 +105,7 @@ fn the_text_forms_of_other_tuners_are_read() {
         ("\tbm e4; c9\t\"1/2-1/2\"; id \"a|b|[c]\";", None, 0.5),
     ] {
         assert_eq!(
-            text_samples::parse(&format!("{fen}{rest}")),
+            import::position(&format!("{fen}{rest}")),
             Ok(Some(Sample::new(start.position(), score, result))),
             "{rest}"
         );
@@ -113,6 +116,86 @@ fn the_text_forms_of_other_tuners_are_read() {
         .unwrap();
     assert_eq!(data.training.len(), 2);
     assert_eq!(complaints, ["line 3", "line 4", "line 5"]);
+}
+
+const MATCH_GAME: &str = "[Result \"1-0\"]\n\n1. d4 {book} d5 {-0.25/9 0.1s} 2. c4 {+0.40/12, n=5} \
+    e6 {unknown} 3. Nc3 {0.00/3} Nf6 {-M4/7} 1-0\n\n";
+
+fn read(file: &[u8]) -> (Vec<Option<i16>>, Vec<String>) {
+    let (mut data, mut complaints) = (Dataset::default(), Vec::new());
+    data.read(file, &mut |complaint| complaints.push(complaint)).unwrap();
+    (data.training.iter().chain(&data.held_out).map(|sample| sample.score).collect(), complaints)
+}
+
+fn bzip2(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn tar(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = tar::Builder::new(Vec::new());
+    for &(name, bytes) in members {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(bytes.len() as u64);
+        archive.append_data(&mut header, name, bytes).unwrap();
+    }
+    archive.into_inner().unwrap()
+}
+
+#[test]
+fn a_match_gives_whites_scores_however_it_is_packed() {
+    let (plain, packed) = (MATCH_GAME.as_bytes(), bzip2(MATCH_GAME.as_bytes()));
+    let archive = tar(&[("1.pgn.bz2", &packed)]);
+    for file in [plain, &packed, &gzip(plain), &archive, &gzip(&archive)] {
+        assert_eq!(read(file), (vec![Some(25), Some(40), Some(0)], vec![]));
+        assert!(holds_games(file));
+    }
+    let too_deep = (0..5).fold(plain.to_vec(), |bytes, _| gzip(&bytes));
+    let refusal = Dataset::default().read(&too_deep[..], &mut |_| {}).unwrap_err();
+    assert!(refusal.to_string().contains("packed more than 4 times"));
+}
+
+#[test]
+fn what_cannot_be_learned_from_is_named_and_the_rest_is_used() {
+    let bad =
+        format!("1. e4 {{+0.10/1}} *\n1. e4 1-0\n[Termination \"time forfeit\"]\n{MATCH_GAME}");
+    let good = bzip2(MATCH_GAME.as_bytes());
+    let (scores, complaints) =
+        read(&tar(&[("a", bad.as_bytes()), ("b", &good[..40]), ("c", &good)]));
+    let causes = [
+        "a: the game at line 1",
+        "line 2: no move has a score",
+        "time forfeit",
+        "b: the rest is lost",
+    ];
+    assert_eq!((scores.len(), complaints.len()), (3, causes.len()));
+    assert!(complaints.iter().zip(causes).all(|(complaint, cause)| complaint.contains(cause)));
+}
+
+#[test]
+fn a_book_of_any_size_and_format_gives_all_its_openings() {
+    let openings = ["e4 e5", "d4 d5 c4"];
+    let fens = openings.map(|moves| play(Game::default(), moves).fen());
+    let epd = format!("# two openings\n{} ; id \"a\"\r\n{}\n", fens[0], fens[1]);
+    let pgn = openings.map(|moves| format!("[Event \"?\"]\n\n1. {moves} *\n\n")).concat();
+    for text in [epd.clone(), epd.repeat(9_000), pgn.clone(), pgn.repeat(20_000)] {
+        let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [text.into_bytes(), utf16] {
+            let (mut book, mut rng) = (Book::new(Cursor::new(bytes)).unwrap(), dice(1, 1));
+            let drawn: std::collections::BTreeSet<_> =
+                (0..12).map(|_| book.draw(&mut rng).unwrap().fen()).collect();
+            assert_eq!(drawn, fens.clone().into());
+        }
+    }
+    let refusal = Book::new(Cursor::new(epd + "8/8 w")).err().unwrap();
+    assert!(refusal.to_string().starts_with("line 4: "));
 }
 
 /// A sample whose result is just what the evaluator expects.
@@ -150,7 +233,7 @@ fn the_outlook_follows_the_next_scores_more_than_a_far_result() {
     });
     let record = Record { fen: start.fen(), winner: Some(Color::White), moves: moves.collect() };
     let outlooks: Vec<f32> =
-        Sample::kept_from(&record).iter().map(|sample| sample.outlook).collect();
+        record.scored().samples().iter().map(|sample| sample.outlook).collect();
     assert!((outlooks[0] - 1.0 / 11.0).abs() < 0.01);
     assert!(outlooks.is_sorted() && outlooks[79] > 0.9);
 }

@@ -3,8 +3,10 @@
 //! vampirc-uci reads the commands without arguments. It loses or panics on common forms of `go`,
 //! `position` and `setoption`, so those are read here, and it never sees a raw line.
 
+use std::ffi::{OsStr, OsString};
 use std::time::Duration;
 
+use os_str_bytes::OsStrBytesExt;
 use vampirc_uci::UciMessage;
 
 use crate::board::{Game, read_san};
@@ -23,7 +25,7 @@ pub enum Command {
     Nothing,
     SetOption {
         name: String,
-        value: String,
+        value: OsString,
     },
     Position(Vec<String>),
     Go(Go),
@@ -79,6 +81,19 @@ pub fn parse(mut line: &str) -> Option<Command> {
     }
 }
 
+/// Like `parse`, but an option's value keeps the host's own bytes, which may name a file.
+pub fn parse_raw(line: &OsStr) -> Option<Command> {
+    let text = line.to_string_lossy();
+    let mut command = parse(&text)?;
+    if let Command::SetOption { value, .. } = &mut command
+        && line.to_str().is_none()
+        && let Some(raw) = line.strip_prefix(&text[..text.trim_end().len() - value.len()])
+    {
+        *value = raw.to_owned();
+    }
+    Some(command)
+}
+
 fn parse_plain(word: &str) -> Option<Command> {
     if !(3..=10).contains(&word.len()) || !word.bytes().all(|letter| letter.is_ascii_lowercase()) {
         return None;
@@ -109,7 +124,7 @@ fn parse_option(mut text: &str) -> Command {
     }
     let start =
         name.iter().position(|word| word.eq_ignore_ascii_case("name")).map_or(0, |at| at + 1);
-    Command::SetOption { name: name[start..].join(" "), value: text.trim().to_owned() }
+    Command::SetOption { name: name[start..].join(" "), value: text.trim().into() }
 }
 
 /// Thirty years. Longer times are cut to this, so that no sum of them overflows.

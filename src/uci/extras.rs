@@ -12,13 +12,14 @@ use super::output::Output;
 use crate::board::{Game, Position};
 use crate::engine::{bench, per_second};
 use crate::eval::{Family, Ledger, Weights};
+use crate::files;
 use crate::search::{STACK_SIZE, Signals};
-use crate::text::{self, whole_number};
+use crate::text::whole_number;
+use crate::train::book::Book;
 use crate::train::self_play::{self, Player};
 
 /// Deeper counts could never finish, and would only fill the stack.
 const MAX_PERFT_DEPTH: u32 = 32;
-const MAX_BOOK_LINES: usize = 4_000_000;
 
 pub fn diagram(game: &Game) -> String {
     format!("{}\n\nFen: {}", game.position().diagram(), game.fen())
@@ -76,22 +77,6 @@ pub fn perft(
     Ok((signals, lines))
 }
 
-fn read_openings(path: &Path) -> Result<Vec<String>, String> {
-    let mut fens = Vec::new();
-    for line in text::file_lines(text::open(path).map_err(|error| error.to_string())?) {
-        let line = line.map_err(|error| error.to_string())?;
-        let at = |cause: String| format!("line {}: {cause}", line.number);
-        let fen = line.text.map_err(|error| at(error.to_string()))?;
-        if line.number > MAX_BOOK_LINES {
-            return Err(at(format!("a book may have {MAX_BOOK_LINES} lines")));
-        } else if !fen.trim().is_empty() {
-            Game::from_fen(&fen).map_err(|error| at(error.to_string()))?;
-            fens.push(fen);
-        }
-    }
-    Ok(fens)
-}
-
 /// `genfens N seed S book FILE|None`: openings for OpenBench's self-play.
 pub fn generate_fens(
     words: &[String],
@@ -104,20 +89,22 @@ pub fn generate_fens(
     let seed = after("seed")
         .map_or(Ok(0), |word| word.parse::<u64>())
         .map_err(|error| format!("seed: {error}"))?;
-    let book = match after("book").filter(|name| *name != "None") {
-        Some(name) => read_openings(Path::new(name)).map_err(|cause| format!("{name}: {cause}"))?,
-        None => Vec::new(),
-    };
+    let name = after("book").filter(|name| *name != "None");
+    let in_book = |error: io::Error| format!("{}: {error}", name.map_or("", String::as_str));
+    let book = name.map(|name| files::open_ordinary(Path::new(name)).and_then(Book::new));
+    let mut book = book.transpose().map_err(in_book)?;
     let mut player = Player::new(weights.clone()).map_err(|error| error.to_string())?;
     for index in 0..count.max(0) as u64 {
         let mut rng = self_play::dice(seed, index);
-        let opening = (0..ATTEMPTS).find_map(|_| {
-            let (start, plies) = match rng.choice(&book) {
-                Some(fen) => (Game::from_fen(fen).ok()?, rng.usize(2..=3)),
+        let mut attempt = || -> io::Result<Option<Game>> {
+            let (start, plies) = match &mut book {
+                Some(book) => (book.draw(&mut rng)?, rng.usize(2..=3)),
                 None => (Game::default(), rng.usize(8..=9)),
             };
-            player.try_opening(start, plies, &mut rng)
-        });
+            Ok(player.try_opening(start, plies, &mut rng))
+        };
+        let opening =
+            (0..ATTEMPTS).find_map(|_| attempt().transpose()).transpose().map_err(in_book)?;
         output.note(format_args!(
             "genfens {}",
             opening.ok_or("the book leads to no balanced position")?.fen()

@@ -3,10 +3,11 @@
 pub(crate) mod command;
 mod extras;
 mod output;
+mod queue;
 mod reply;
 mod session;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::process::ExitCode;
 use std::thread;
@@ -14,20 +15,23 @@ use std::time::Instant;
 
 use crossbeam_channel::Receiver;
 
-use crate::text::{LineTooLong, Lines};
+use crate::text::{ByteLines, LineTooLong, host_text};
 use session::Session;
 
 /// A line of input, and when it arrived.
 struct Input {
-    text: Result<String, LineTooLong>,
+    text: Result<OsString, LineTooLong>,
     received: Instant,
 }
 
 fn spawn_reader() -> io::Result<Receiver<Input>> {
     let (sender, inputs) = crossbeam_channel::bounded(64);
     thread::Builder::new().name("reader".to_owned()).spawn(move || {
-        for line in Lines::new(io::stdin().lock()).map_while(Result::ok) {
-            if sender.send(Input { text: line.text, received: Instant::now() }).is_err() {
+        for line in ByteLines::new(io::stdin().lock()).map_while(Result::ok) {
+            if sender
+                .send(Input { text: line.text.map(host_text), received: Instant::now() })
+                .is_err()
+            {
                 break;
             }
         }
@@ -36,31 +40,29 @@ fn spawn_reader() -> io::Result<Receiver<Input>> {
 }
 
 /// One command for each argument if any holds a space; otherwise they make one command together.
-fn commands_in(arguments: &[OsString]) -> Vec<String> {
-    let words: Vec<String> =
-        arguments.iter().map(|word| word.to_string_lossy().into_owned()).collect();
-    if words.iter().any(|word| word.contains(char::is_whitespace)) {
-        words
+fn commands_in(words: &[OsString]) -> Vec<OsString> {
+    if words.iter().any(|word| word.to_string_lossy().contains(char::is_whitespace)) {
+        words.to_vec()
     } else {
-        vec![words.join(" ")]
+        vec![words.join(OsStr::new(" "))]
     }
 }
 
 /// Runs the arguments as commands, or standard input if there are none.
 pub fn run(arguments: &[OsString]) -> ExitCode {
-    let served = Session::new().and_then(|mut session| {
-        if arguments.is_empty() {
-            session.serve(spawn_reader()?);
-            return Ok(true);
-        }
-        Ok(session.run_each(commands_in(arguments)))
-    });
-    match served {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::from(2),
-        Err(error) => {
-            eprintln!("plumbline: {error}");
-            ExitCode::FAILURE
-        }
+    serve(arguments).unwrap_or_else(|error| {
+        eprintln!("plumbline: {error}");
+        ExitCode::FAILURE
+    })
+}
+
+fn serve(arguments: &[OsString]) -> Result<ExitCode, Box<dyn std::error::Error>> {
+    let mut session = Session::new()?;
+    if arguments.is_empty() {
+        session.serve(spawn_reader()?);
+    } else if !session.run_each(commands_in(arguments)) {
+        return Ok(ExitCode::from(2));
     }
+    session.finish().map_err(|error| format!("standard output: {error}"))?;
+    Ok(ExitCode::SUCCESS)
 }

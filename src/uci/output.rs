@@ -6,27 +6,37 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Instant;
 
+use crate::text::visible;
+
 pub struct Output {
     started: Instant,
     log: Option<File>,
-    is_closed: bool,
+    /// Why standard output took no more.
+    failure: Option<io::Error>,
 }
 
 impl Output {
     pub fn new() -> Output {
-        Output { started: Instant::now(), log: None, is_closed: false }
+        Output { started: Instant::now(), log: None, failure: None }
     }
 
     /// Whether the host has stopped reading.
     pub fn is_closed(&self) -> bool {
-        self.is_closed
+        self.failure.is_some()
+    }
+
+    /// A host that has gone is no fault, but a full disk is.
+    pub fn finish(self) -> io::Result<()> {
+        self.failure.filter(|error| error.kind() != io::ErrorKind::BrokenPipe).map_or(Ok(()), Err)
     }
 
     /// Prints one line or several, in one write.
     pub fn say(&mut self, text: impl Display) {
         let text = format!("{text}\n");
         let mut stdout = io::stdout().lock();
-        self.is_closed |= stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).is_err();
+        if let Err(error) = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+            self.failure = Some(error);
+        }
         text.lines().for_each(|line| self.record(Instant::now(), '<', line));
     }
 
@@ -40,10 +50,11 @@ impl Output {
     }
 
     fn record(&mut self, when: Instant, direction: char, line: &str) {
-        log::trace!("{direction} {line}");
+        log::trace!("{direction} {}", visible(line));
         let Some(log) = &mut self.log else { return };
         let seconds = when.saturating_duration_since(self.started).as_secs_f64();
-        if let Err(error) = log.write_all(format!("{seconds:10.3} {direction} {line}\n").as_bytes())
+        if let Err(error) =
+            log.write_all(format!("{seconds:10.3} {direction} {}\n", visible(line)).as_bytes())
         {
             self.log = None;
             self.note(format_args!("the log has ended: {error}"));
@@ -52,8 +63,11 @@ impl Output {
 
     /// Starts adding to a log file, or stops if there is none.
     pub fn log_to(&mut self, path: Option<&Path>) -> io::Result<()> {
-        self.log =
-            path.map(|path| OpenOptions::new().append(true).create(true).open(path)).transpose()?;
+        let mut options = OpenOptions::new();
+        // A pipe that nobody reads must not hold the engine up.
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
+        self.log = path.map(|path| options.append(true).create(true).open(path)).transpose()?;
         Ok(())
     }
 }

@@ -3,7 +3,8 @@
 //! `stop`, `quit`, `isready` and `ponderhit` never wait behind a search. Other commands wait, in
 //! order, for a bounded search, and end an endless one. Each `go` gets exactly one `bestmove`.
 
-use std::collections::VecDeque;
+use std::ffi::{OsStr, OsString};
+use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -12,6 +13,7 @@ use vampirc_uci::UciMessage;
 
 use super::command::{self, Command, Go};
 use super::output::Output;
+use super::queue::Queue;
 use super::{Input, extras, reply};
 use crate::board::Game;
 use crate::engine::{Engine, Error, Event, options, per_second};
@@ -20,13 +22,6 @@ use crate::text::excerpt;
 
 /// Scripts send `go perft N` and `quit` in one go, so a count gets this long to finish.
 const PERFT_GRACE: Duration = Duration::from_secs(1);
-
-struct Waiting {
-    command: Command,
-    received: Instant,
-    /// A `stop` has come in after it.
-    is_stopped: bool,
-}
 
 enum Activity {
     Idle,
@@ -40,7 +35,7 @@ pub struct Session {
     /// The last position, or why it was refused.
     game: Result<Game, String>,
     activity: Activity,
-    queue: VecDeque<Waiting>,
+    queue: Queue,
     /// A search that waited in the queue has its clock start here, and not on arrival.
     idle_since: Instant,
     /// Set by `quit`: when to give up on a count.
@@ -54,19 +49,19 @@ impl Session {
             output: Output::new(),
             game: Ok(Game::default()),
             activity: Activity::Idle,
-            queue: VecDeque::new(),
+            queue: Queue::default(),
             idle_since: Instant::now(),
             quit_at: None,
         })
     }
 
     /// Runs each command to its end. Returns whether all of them were commands.
-    pub fn run_each(&mut self, lines: Vec<String>) -> bool {
+    pub fn run_each(&mut self, lines: Vec<OsString>) -> bool {
         for line in lines {
-            if command::parse(&line).is_none() {
+            if command::parse_raw(&line).is_none() {
                 eprintln!(
                     "plumbline: unknown command '{}'; quote each command whole, or try --help",
-                    excerpt(&line)
+                    excerpt(&line.to_string_lossy())
                 );
                 return false;
             }
@@ -108,8 +103,13 @@ impl Session {
         }
     }
 
+    /// Tells whether all that was said has been written.
+    pub fn finish(self) -> io::Result<()> {
+        self.output.finish()
+    }
+
     fn accept(&mut self, Input { text, received }: Input) {
-        let line = match text {
+        let raw = match text {
             Ok(line) => line,
             Err(error) => {
                 self.output.note(format_args!("refused: {error}"));
@@ -117,16 +117,17 @@ impl Session {
                 if !matches!(command::parse(&error.start), Some(Command::Position(_))) {
                     return;
                 }
-                "position".to_owned()
+                "position".into()
             }
         };
+        let line = raw.to_string_lossy();
         self.output.record_input(received, &line);
-        match command::parse(&line) {
+        match command::parse_raw(&raw) {
             Some(Command::Stop) => self.stop_all(),
             Some(Command::PonderHit) => self.ponder_hit(),
             Some(Command::Quit) => self.quit(),
             Some(Command::Nothing) => {}
-            Some(command) => self.queue.push_back(Waiting { command, received, is_stopped: false }),
+            Some(command) => self.queue.push(command, received),
             None if line.trim().is_empty() => {}
             None => self.output.note(format_args!("unknown command: {}", excerpt(line.trim()))),
         }
@@ -134,9 +135,7 @@ impl Session {
 
     fn quit(&mut self) {
         self.quit_at = Some(Instant::now() + PERFT_GRACE);
-        for waiting in &mut self.queue {
-            waiting.is_stopped |= matches!(waiting.command, Command::Go(_));
-        }
+        self.queue.quit();
         if matches!(self.activity, Activity::Search { .. }) {
             self.stop_current();
         }
@@ -144,7 +143,7 @@ impl Session {
 
     /// A `stop` is meant for every search that was asked for before it.
     fn stop_all(&mut self) {
-        self.queue.iter_mut().for_each(|waiting| waiting.is_stopped = true);
+        self.queue.stop_all();
         self.stop_current();
     }
 
@@ -161,11 +160,7 @@ impl Session {
 
     /// A `ponderhit` is meant for the last search that was asked for.
     fn ponder_hit(&mut self) {
-        let queued = self.queue.iter_mut().rev().find_map(|waiting| match &mut waiting.command {
-            Command::Go(go) => Some(&mut go.limits),
-            _ => None,
-        });
-        if let Some(limits) = queued {
+        if let Some(limits) = self.queue.last_search() {
             limits.ponder = false;
             limits.infinite |= limits.has_no_bound();
         } else if let Activity::Search { pondering, .. } = &mut self.activity {
@@ -177,7 +172,7 @@ impl Session {
     /// Runs the waiting commands as far as the current activity allows.
     fn advance(&mut self, input_has_ended: bool) {
         while matches!(self.activity, Activity::Idle)
-            && let Some(waiting) = self.queue.pop_front()
+            && let Some(waiting) = self.queue.pop()
         {
             self.execute(waiting.command, waiting.received);
             if waiting.is_stopped {
@@ -188,12 +183,10 @@ impl Session {
         if matches!(self.activity, Activity::Search { is_stopped: true, .. }) {
             return;
         }
-        let before = self.queue.len();
-        self.queue.retain(|waiting| waiting.command != Command::IsReady);
-        (self.queue.len()..before).for_each(|_| self.output.say(UciMessage::ReadyOk));
+        (0..self.queue.take_pings()).for_each(|_| self.output.say(UciMessage::ReadyOk));
         if let Activity::Search { infinite, pondering, .. } = self.activity
             && (infinite || pondering)
-            && (input_has_ended || !self.queue.is_empty())
+            && (input_has_ended || self.queue.has_commands())
         {
             self.stop_current();
         }
@@ -245,16 +238,16 @@ impl Session {
             .ok()
     }
 
-    fn set_option(&mut self, name: &str, value: &str) {
+    fn set_option(&mut self, name: &str, value: &OsStr) {
         if options::is_same_name(name, reply::LOG_OPTION) {
             if let Err(error) = self.output.log_to(options::path_in(value)) {
                 self.output.note(format_args!(
                     "{}: {}: {error}",
                     reply::LOG_OPTION,
-                    excerpt(value)
+                    excerpt(&value.to_string_lossy())
                 ));
             }
-        } else if let Err(error) = self.engine.set_option(name, value) {
+        } else if let Err(error) = self.engine.set_raw_option(name, value) {
             self.output.note(error);
         } else if let Some(count) =
             self.engine.tablebase_files().filter(|_| options::is_same_name(name, "SyzygyPath"))

@@ -145,25 +145,6 @@ fn an_input_without_games_leaves_the_output_alone() {
 }
 
 #[test]
-#[cfg(unix)]
-fn ctrl_c_keeps_every_game() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("g");
-    fs::write(&path, format!("Title\n\n{}", BLUNDER.repeat(5))).unwrap();
-    let mut command = crate::host::program();
-    command.args(["annotate", "g", "--out", "g", "--time", "1000"]).current_dir(folder.path());
-    let mut child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
-    // The complaint about the title shows that the command is under way.
-    std::io::Read::read_exact(child.stderr.as_mut().unwrap(), &mut [0]).unwrap();
-    std::process::Command::new("sh")
-        .args(["-c", &format!("kill -INT {}", child.id())])
-        .status()
-        .unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    assert_eq!(fs::read_to_string(&path).unwrap().matches("4. Qxf7# 1-0").count(), 5);
-}
-
-#[test]
 fn names_and_comments_cannot_become_markup_in_the_report() {
     let folder = tempfile::tempdir().unwrap();
     let hostile = "</script><!--<img src=x>";

@@ -1,8 +1,9 @@
-//! Lines of FEN or EPD, and the tests that suites put in them.
+//! The tests that suites put in lines of EPD.
 
 use serde::Serialize;
 
 use crate::board::{Game, Move, Position};
+use crate::formats::epd::Epd;
 use crate::search::Score;
 use crate::text::excerpt;
 
@@ -31,42 +32,17 @@ pub struct Mark {
     pub max_points: Option<u32>,
 }
 
-/// Splits at the semicolons that are outside quotes, into opcodes and their unquoted operands.
-fn operations(text: &str) -> Vec<(&str, &str)> {
-    let mut is_quoted = false;
-    let parts = text.split(|letter: char| {
-        is_quoted ^= letter == '"';
-        letter == ';' && !is_quoted
-    });
-    let split =
-        parts.map(|part| part.trim().split_once(char::is_whitespace).unwrap_or((part.trim(), "")));
-    split.map(|(opcode, operand)| (opcode, operand.trim().trim_matches('"'))).collect()
-}
-
-/// The FEN at the start of a line, with its counters if it has them, and the rest.
-fn split_fen(line: &str) -> (&str, &str) {
-    let mut end = 0;
-    for field in 0..6 {
-        let rest = line[end..].trim_start();
-        let word =
-            rest.split(|letter: char| letter.is_whitespace() || letter == ';').next().unwrap_or("");
-        if word.is_empty() || (field >= 4 && word.parse::<i64>().is_err()) {
-            break;
-        }
-        end = line.len() - rest.len() + word.len();
-    }
-    line.split_at(end)
-}
-
 /// People leave a check sign or a glyph standing apart from its move.
-fn moves(position: &Position, operand: &str) -> Result<Vec<Move>, String> {
-    let words = operand.split([' ', '\t', ',']).filter(|word| word.contains(char::is_alphanumeric));
-    words.map(|word| position.parse_move(word).map_err(|error| error.to_string())).collect()
+fn moves(position: &Position, opcode: &str, operand: &str) -> Result<Vec<Move>, String> {
+    let words = operand.split([' ', ',']).filter(|word| word.contains(char::is_alphanumeric));
+    match words.map(|word| position.parse_move(word)).collect::<Result<Vec<_>, _>>() {
+        Ok(moves) if moves.is_empty() => Err(format!("{opcode} names no move")),
+        moves => moves.map_err(|error| error.to_string()),
+    }
 }
 
-fn points(position: &Position, operations: &[(&str, &str)]) -> Option<Vec<(Move, u32)>> {
-    let find =
-        |wanted: &str| operations.iter().find(|(opcode, _)| *opcode == wanted).map(|found| found.1);
+fn points(epd: &Epd) -> Option<Vec<(Move, u32)>> {
+    let (position, find) = (epd.game.position(), |opcode: &str| epd.operand(opcode));
     let pairs: Vec<(&str, &str)> = match (find("c9").or(find("c7")), find("c8")) {
         (Some(moves), Some(points)) => {
             moves.split_whitespace().zip(points.split_whitespace()).collect()
@@ -85,32 +61,24 @@ fn points(position: &Position, operations: &[(&str, &str)]) -> Option<Vec<(Move,
 }
 
 impl Problem {
-    pub fn parse(line: &str) -> Result<Problem, String> {
-        let (fen, rest) = split_fen(line.trim());
-        let operations = operations(rest);
-        let counter = |wanted: &str| {
-            operations.iter().find(|(opcode, _)| *opcode == wanted).map(|found| found.1)
-        };
-        let fen =
-            format!("{fen} {} {}", counter("hmvc").unwrap_or("0"), counter("fmvn").unwrap_or("1"));
-        let game = Game::from_any_fen(&fen).map_err(|error| error.to_string())?;
-        let position = game.position().clone();
-        let points = points(&position, &operations).unwrap_or_default();
+    pub fn new(epd: &Epd) -> Result<Problem, String> {
+        let (game, points) = (epd.game.clone(), points(epd).unwrap_or_default());
         let mut problem =
             Problem { game, id: None, best: Vec::new(), avoid: Vec::new(), mate: None, points };
-        for &(opcode, operand) in &operations {
+        for operation in &epd.operations {
+            let (opcode, operand) = (operation.opcode.as_str(), operation.operand.as_str());
+            let moves = || moves(epd.game.position(), opcode, operand);
             let mate = |text: &str| {
                 text.trim()
                     .parse()
                     .map_err(|_| format!("'{}' is no number of moves to mate", excerpt(operand)))
             };
             match (opcode, operand.strip_prefix('#')) {
-                ("moves", _) => return Err("moves do not belong in a FEN".to_owned()),
                 ("id", _) => problem.id = Some(operand.to_owned()),
                 ("bm" | "dm", Some(count)) => problem.mate = Some(mate(count)?),
                 ("dm", None) => problem.mate = Some(mate(operand)?),
-                ("bm", None) => problem.best = moves(&position, operand)?,
-                ("am", _) => problem.avoid = moves(&position, operand)?,
+                ("bm", None) => problem.best.extend(moves()?),
+                ("am", _) => problem.avoid.extend(moves()?),
                 _ => {}
             }
         }

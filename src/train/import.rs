@@ -1,0 +1,80 @@
+//! Training data from other programs: labelled positions, and games with their engines' scores.
+
+use shakmaty::Color;
+
+use super::sample::{Sample, Scored};
+use crate::eval::MAX_EVAL;
+use crate::formats::epd::Epd;
+use crate::formats::pgn::Sheet;
+use crate::text::excerpt;
+
+const MATE: i16 = 32_000;
+
+fn parse_result(text: &str) -> Result<f32, String> {
+    match text {
+        "1-0" => Some(1.0),
+        "0-1" => Some(0.0),
+        "1/2-1/2" | "1/2" | "½-½" => Some(0.5),
+        number => number.replace(',', ".").parse().ok().filter(|share| (0.0..=1.0).contains(share)),
+    }
+    .ok_or_else(|| format!("'{}' is not a result from 0 to 1", excerpt(text)))
+}
+
+fn parse_score(text: &str) -> Result<i16, String> {
+    let score: i64 = text
+        .parse()
+        .map_err(|_| format!("'{}' is not a score in whole centipawns", excerpt(text)))?;
+    Ok(score.clamp((-MATE).into(), MATE.into()) as i16)
+}
+
+/// Reads `FEN [1.0]`, `FEN [1.0] score`, `FEN | score | result` or EPD with `c9 "1-0"`. Scores
+/// and results are White's. A position in check or already solved gives no sample.
+pub fn position(line: &str) -> Result<Option<Sample>, String> {
+    let epd = Epd::parse(line)?;
+    let result = epd.operand("result").or(epd.operand("c9"));
+    let result =
+        result.ok_or("expected 'FEN [result]', 'FEN | score | result' or 'c9 \"result\"'")?;
+    let (score, result) =
+        (epd.operand("score").map(parse_score).transpose()?, parse_result(result)?);
+    let is_solved = score.is_some_and(|score| i32::from(score).abs() > MAX_EVAL);
+    let position = epd.game.position();
+    Ok((!position.in_check() && !is_solved).then(|| Sample::new(position, score, result)))
+}
+
+/// The mover's score in a comment of a match runner, such as `+0.80/9 0.1s` or `-M3/12`.
+fn movers_score(comment: &str) -> Option<i16> {
+    let (score, _depth) = comment.split([' ', '\n', ',']).next()?.split_once('/')?;
+    match score.trim_start_matches(['+', '-']).strip_prefix('M') {
+        Some(_) => Some(if score.starts_with('-') { -MATE } else { MATE }),
+        None => {
+            let pawns: f64 = score.parse().ok().filter(|_| score.contains('.'))?;
+            Some((pawns * 100.0).round().clamp((-MATE).into(), MATE.into()) as i16)
+        }
+    }
+}
+
+/// A game of a match, or why nothing can be learned from it.
+pub fn game(sheet: &Sheet) -> Result<Scored, String> {
+    let winner = match sheet.result.as_str() {
+        "1-0" => Some(Color::White),
+        "0-1" => Some(Color::Black),
+        "1/2-1/2" => None,
+        _ => return Err("the game has no result".to_owned()),
+    };
+    let is_fair = |ending: &&str| ["normal", "adjudication"].contains(&&*ending.to_lowercase());
+    if let Some(ending) = sheet.tag("Termination").filter(|ending| !is_fair(ending)) {
+        return Err(format!("the game ended by '{}', not on the board", excerpt(ending)));
+    }
+    let first = sheet.start.position().turn();
+    let movers = [first, !first].into_iter().cycle();
+    let moves = sheet.main.plies.iter().zip(movers).map(|(ply, mover)| {
+        (ply.mv, ply.comments().find_map(movers_score).map(|score| mover.fold_wb(score, -score)))
+    });
+    let moves: Vec<_> = moves.collect();
+    if moves.iter().any(|(mv, _)| !mv.is_some()) {
+        return Err("the game has a null move".to_owned());
+    } else if moves.iter().all(|(_, score)| score.is_none()) {
+        return Err("no move has a score such as {+0.80/9}".to_owned());
+    }
+    Ok(Scored { start: sheet.start.clone(), winner, moves })
+}
