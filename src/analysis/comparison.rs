@@ -61,11 +61,9 @@ impl Branch {
             let (length, error) =
                 (branch.moves.len(), (branch.standing(mover) - line.score.value()).abs());
             let is_passing = material_lead(branch.end.position(), mover) != final_lead;
-            (
-                length > LONGEST,
-                length < SHORTEST,
-                (error - tolerance).max(0) + 40 * i32::from(is_passing),
-            )
+            let miss = (error - tolerance).max(0) + 40 * i32::from(is_passing);
+            // A long line is better than a short one that stops before the point.
+            (length < SHORTEST && miss > 0, length > LONGEST, length < SHORTEST, miss)
         };
         pauses.min_by_key(flaws).unwrap_or(whole)
     }

@@ -1,6 +1,7 @@
 //! The chess logic of `analyze`, `explain` and `annotate`.
 
 pub mod comparison;
+pub mod motifs;
 pub mod page;
 mod reason;
 pub mod review;

@@ -4,6 +4,7 @@
 use shakmaty::{Bitboard, Color, Role};
 
 use super::comparison::{Branch, Comparison, material_lead};
+use super::motifs::Kind;
 use super::themes::Finding;
 use super::{listed, role_name, side_name};
 use crate::board::{Ending, Position};
@@ -89,6 +90,16 @@ impl Comparison {
 
     /// Why the worse move is worse. The text calls it "this".
     pub fn reason(&self) -> Reason {
+        let mut reason = self.outcome();
+        // The sentence on material has already said that a piece is simply taken.
+        let first = self.motifs_of_worse().into_iter().next();
+        if let Some(motif) = first.filter(|motif| motif.kind() != Kind::HangingPiece) {
+            reason.text = format!("{} {}", reason.text, motif.sentence());
+        }
+        reason
+    }
+
+    fn outcome(&self) -> Reason {
         if let Some(reason) = self.decisive_reason() {
             return reason;
         }

@@ -13,7 +13,12 @@ fn problem(line: &str) -> Result<Problem, String> {
     Problem::new(&Epd::parse(line)?)
 }
 
-fn compare(start: &Game, better: (&str, Score), worse: (&str, Score), weights: &str) -> Comparison {
+pub fn compare(
+    start: &Game,
+    better: (&str, Score),
+    worse: (&str, Score),
+    weights: &str,
+) -> Comparison {
     let line = |(words, score): (&str, Score)| {
         let mut moves = Vec::new();
         for word in words.split(' ') {

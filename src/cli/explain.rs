@@ -11,6 +11,7 @@ use super::arguments::{Effort, Place, without_number};
 use super::interrupt::Interrupt;
 use super::{Failure, terminal, view};
 use crate::analysis::comparison::{Branch, Comparison};
+use crate::analysis::motifs::Motif;
 use crate::analysis::score::{WhiteScore, pawns};
 use crate::analysis::statement::{Statement, Term};
 use crate::analysis::{review, square_names};
@@ -48,6 +49,7 @@ struct Trial {
     mv: Move,
     /// There is none for the only legal move.
     comparison: Option<Comparison>,
+    motifs: Vec<Motif>,
 }
 
 impl Trial {
@@ -61,7 +63,15 @@ impl Trial {
         };
         let comparison =
             lines.get(1).map(|second| Comparison::new(game, &lines[0], second, engine.weights()));
-        Trial { mv, comparison }
+        let motifs = match &comparison {
+            Some(comparison) if lines[0].moves[0] != mv => comparison.motifs_of_worse(),
+            _ => {
+                let defeat =
+                    Motif::of_defeat(game, &Branch::new(game, &lines[0], engine.weights()));
+                comparison.iter().flat_map(Comparison::motifs_of_better).chain(defeat).collect()
+            }
+        };
+        Trial { mv, comparison, motifs }
     }
 
     fn is_best(&self) -> bool {
@@ -104,6 +114,7 @@ impl Trial {
             "uci": self.mv.uci(false),
             "is_best": self.is_best(),
             "text": self.verdict(game),
+            "motifs": self.motifs.iter().map(motif_json).collect::<Vec<_>>(),
         });
         if let Some(comparison) = &self.comparison {
             for (key, branch) in [("better", &comparison.better), ("worse", &comparison.worse)] {
@@ -119,6 +130,10 @@ impl Trial {
 
     fn text(&self, game: &Game) -> String {
         let mut text = format!("{}\n", style(wrapped(&self.verdict(game))).bold());
+        // The reason for a worse move has its motif in it.
+        if let Some(motif) = self.motifs.first().filter(|_| self.is_best()) {
+            let _ = writeln!(text, "{}", wrapped(&format!("It {}.", motif.text())));
+        }
         let Some(comparison) = &self.comparison else { return text };
         text.push('\n');
         for branch in [&comparison.better, &comparison.worse] {
@@ -147,6 +162,11 @@ impl Trial {
         }
         text
     }
+}
+
+fn motif_json(motif: &Motif) -> Value {
+    let squares = square_names(motif.squares());
+    json!({ "kind": motif.kind(), "role": motif.part, "squares": squares, "text": motif.text() })
 }
 
 fn wrapped(text: &str) -> String {
