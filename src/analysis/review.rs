@@ -22,6 +22,11 @@ pub enum Judgement {
 const THRESHOLDS: [(f64, Judgement); 3] =
     [(0.25, Judgement::Blunder), (0.15, Judgement::Mistake), (0.08, Judgement::Inaccuracy)];
 
+/// A loss of this many pawns is named even where it leaves the winning chances as they were.
+const GIVEAWAY: i32 = 5;
+/// The most plies that a line carries back from later in the game.
+const LONGEST_LINE: usize = 64;
+
 impl Judgement {
     fn of(loss: f64) -> Option<Judgement> {
         THRESHOLDS.into_iter().find(|&(least, _)| loss >= least).map(|(_, judgement)| judgement)
@@ -63,8 +68,77 @@ fn loss(best: Score, played: Score) -> f64 {
     (winning_chances(best) - winning_chances(played)).max(0.0)
 }
 
-/// Judges each move of a game. It goes backwards, so that the hash table already knows where
-/// each position leads.
+/// Whether a move misses or allows a mate. That is worth a word even when the game is decided.
+fn changes_a_mate(best: Score, played: Score) -> bool {
+    match (best.moves_to_mate(), played.moves_to_mate()) {
+        (Some(1), Some(slower)) => slower != 1,
+        (Some(1..), None | Some(..0)) | (None, Some(..0)) => true,
+        _ => false,
+    }
+}
+
+/// Two separate searches differ by chance too, so this only says that a closer look is due.
+fn is_suspect(best: Score, played: Score) -> bool {
+    Judgement::of(1.3 * loss(best, played)).is_some()
+        || changes_a_mate(best, played)
+        || best - played >= 100 * GIVEAWAY
+}
+
+fn judgement(comparison: &Comparison) -> Option<Judgement> {
+    let Comparison { better, worse, .. } = comparison;
+    let given = comparison.material_gain(better) - comparison.material_gain(worse);
+    let is_giveaway = given >= GIVEAWAY
+        && better.score - worse.score >= 100 * GIVEAWAY
+        && !worse.score.is_proven();
+    let is_notable = is_giveaway || changes_a_mate(better.score, worse.score);
+    Judgement::of(loss(better.score, worse.score)).or(is_notable.then_some(Judgement::Inaccuracy))
+}
+
+struct Reviewer<'a> {
+    engine: &'a mut Engine,
+    limits: &'a Limits,
+    interrupted: &'a dyn Fn() -> bool,
+}
+
+impl Reviewer<'_> {
+    /// The best line that starts with one of some moves, or with any if none is given.
+    fn search(&mut self, game: &Game, search_moves: Vec<Move>) -> Line {
+        let limits = Limits { search_moves, ..self.limits.clone() };
+        self.engine.search(game, &limits, self.interrupted, |_| {}).best().clone()
+    }
+
+    /// Judges the first move of `played`, and returns the best line that is known from there.
+    fn judge(&mut self, game: &Game, played: Line, verdict: &mut Verdict) -> Line {
+        let (mut best, mv) = (self.search(game, Vec::new()), played.moves[0]);
+        if !mv.is_some() {
+            return best;
+        }
+        if best.moves[0] == mv && is_suspect(best.score, played.score) {
+            // The game has shown what this search missed, so another move may be the best.
+            let others: Vec<Move> =
+                game.position().legal_moves().into_iter().filter(|&other| other != mv).collect();
+            best = if others.is_empty() { played.clone() } else { self.search(game, others) };
+        }
+        let mut worse = played.clone();
+        if is_suspect(best.score, played.score) {
+            let mut lines =
+                weigh(self.engine, game, [best.moves[0], mv], self.limits, self.interrupted);
+            lines.sort_by_key(|line| line.moves[0] == mv);
+            let second = lines.swap_remove(1);
+            if second.score <= played.score {
+                worse = second;
+            }
+            best = lines.swap_remove(0);
+            let comparison = Comparison::new(game, &best, &worse, self.engine.weights());
+            verdict.fault = judgement(&comparison).map(|judgement| (judgement, comparison));
+        }
+        verdict.loss = Some(if best.moves[0] == mv { 0.0 } else { loss(best.score, worse.score) });
+        if played.score > best.score && verdict.fault.is_none() { played } else { best }
+    }
+}
+
+/// Judges each move of a game. It goes backwards, and carries what each position shows to the
+/// one before it, so that the score only falls at a move that could have been better.
 pub fn review(
     engine: &mut Engine,
     games: &[Game],
@@ -76,33 +150,17 @@ pub fn review(
     let mut verdicts: Vec<Verdict> = plies.iter().map(|_| Verdict::default()).collect();
     let Some(last) = games.last().filter(|_| !plies.is_empty()) else { return verdicts };
     engine.reset();
-    let mut next = engine.search(last, limits, interrupted, |_| {}).best().score;
+    let mut reviewer = Reviewer { engine, limits, interrupted };
+    let mut next = reviewer.search(last, Vec::new());
+    if last.ending().is_some() && !last.position().is_checkmate() {
+        next = Line { score: Score::DRAW, moves: Vec::new(), ..next };
+    }
     for (index, (game, ply)) in games.iter().zip(plies).enumerate().rev() {
-        let best = engine.search(game, limits, interrupted, |_| {}).best().clone();
-        let after = &games[index + 1];
-        let is_drawn = after.ending().is_some()
-            && !after.position().is_checkmate()
-            && index + 1 == plies.len();
-        let played = if is_drawn { Score::DRAW } else { -next };
-        let mut verdict = Verdict {
-            score: Some(WhiteScore::new(played, game.position().turn())),
-            ..Verdict::default()
-        };
-        next = best.score;
-        if ply.mv.is_some() {
-            verdict.loss =
-                Some(if best.moves[0] == ply.mv { 0.0 } else { loss(best.score, played) });
-        }
-        // Two separate searches differ by chance too, so a suspect move gets a fair second trial.
-        if verdict.loss.and_then(|loss| Judgement::of(loss * 1.3)).is_some() {
-            let lines = weigh(engine, game, [best.moves[0], ply.mv], limits, interrupted);
-            let is_worse = lines[1].moves[0] == ply.mv;
-            let lost = if is_worse { loss(lines[0].score, lines[1].score) } else { 0.0 };
-            let compare = || Comparison::new(game, &lines[0], &lines[1], engine.weights());
-            (verdict.loss, verdict.fault) =
-                (Some(lost), Judgement::of(lost).map(|judgement| (judgement, compare())));
-            next = lines[0].score;
-        }
+        let score = Some(WhiteScore::new(-next.score, game.position().turn()));
+        let mut verdict = Verdict { score, ..Verdict::default() };
+        let moves = [ply.mv].into_iter().chain(next.moves).take(LONGEST_LINE).collect();
+        let played = Line { score: next.score.backed_up(), moves, ..next };
+        next = reviewer.judge(game, played, &mut verdict);
         if interrupted() {
             break;
         }

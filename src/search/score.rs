@@ -71,6 +71,11 @@ impl Score {
         if self.is_proven() || other.is_proven() { self } else { Score((self.0 + other.0) / 2) }
     }
 
+    /// The score one ply earlier, for the side that moved.
+    pub fn backed_up(self) -> Score {
+        Score(-self.0 + if self.is_proven() { self.0.signum() } else { 0 })
+    }
+
     /// The score held within the widest window.
     pub fn saturated(self) -> Score {
         self.clamp(-Score::INFINITE, Score::INFINITE)

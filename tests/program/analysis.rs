@@ -68,6 +68,20 @@ fn explain_gives_terms_that_add_up_and_the_reason_for_a_move() {
 }
 
 #[test]
+fn explain_names_the_motif_that_a_move_allows_misses_or_plays() {
+    let first = |fen: &str, word: &str| {
+        let answer = run(&["explain", "--fen", fen, "--move", word, "--depth", "8", "--json"], "");
+        let motif = &json(&answer.stdout)["move"]["motifs"][0];
+        format!("{} {} {}", motif["role"], motif["kind"], motif["squares"]).replace('"', "")
+    };
+    let fork = "2r3k1/5ppp/8/3N4/8/8/PP6/1K6 w - - 1 1";
+    assert_eq!(first(fork, "Ne7+"), "played fork [e7,c8,g8]");
+    assert_eq!(first(fork, "a3"), "missed fork [e7,c8,g8]");
+    assert_eq!(first("2r4k/5ppp/8/3N4/8/8/PP6/1K6 b - - 1 1", "Kg8"), "allowed fork [e7,c8,g8]");
+    assert_eq!(first("5rQk/6pp/7N/8/8/8/8/K7 b - - 1 1", "Rxg8"), "allowed smothered-mate [f7,h8]");
+}
+
+#[test]
 fn errors_name_their_cause_and_fail() {
     for (arguments, cause) in [
         (&["explain", "--move", "e5"][..], "illegal move e5"),
@@ -96,6 +110,26 @@ fn annotate_marks_a_blunder_and_a_second_run_adds_nothing() {
     );
     assert!(flat.contains("{ mine }") && flat.contains("( 3... "));
     assert_eq!(run(&["annotate", "-", "--depth", "7"], &once).stdout, once);
+}
+
+#[test]
+fn what_the_game_shows_later_marks_the_move_that_allowed_it() {
+    let pgn = "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0\n1. e4 f6 2. d4 g5 3. Qh5# 1-0";
+    let flat = run(&["annotate", "-", "--nodes", "1"], pgn).stdout.replace('\n', " ");
+    assert!(flat.contains("Nf6?? { [%eval #1] } { This allows mate in 1"), "{flat}");
+    assert!(flat.contains("g5?? { [%eval #1] } { This allows mate in 1"), "{flat}");
+}
+
+#[test]
+fn a_missed_mate_or_a_lost_queen_is_named_even_in_a_won_game() {
+    for (fen, moves, words) in [
+        ("7k/8/6K1/8/8/8/1R6/R7 w - - 0 1", "Rc1", "mates in 1"),
+        ("2r4k/6pp/8/8/8/1NN2BB1/1Q3PPP/R3R1K1 w - - 0 1", "Qb1 h6 Qc2 Kg8 Ne2 Rxc2", "the queen"),
+    ] {
+        let pgn = format!("[FEN \"{fen}\"] {moves}");
+        let written = run(&["annotate", "-", "--depth", "3"], &pgn).stdout;
+        assert!(written.contains("?!") && written.contains(words), "{written}");
+    }
 }
 
 #[test]
