@@ -158,8 +158,10 @@ fn the_log_file_records_both_directions_with_times() {
 #[cfg(not(feature = "spsa"))]
 fn the_manual_lists_every_option() {
     let manual = include_str!("../../docs/uci.md");
-    for line in run(&[], "uci").stdout.lines().filter_map(|line| line.strip_prefix("option name "))
-    {
+    let handshake = run(&[], "uci");
+    assert_eq!(handshake.code, Some(0));
+    assert!(handshake.stdout.contains("\noption name ") && handshake.stdout.ends_with("uciok\n"));
+    for line in handshake.stdout.lines().filter_map(|line| line.strip_prefix("option name ")) {
         let name = line.split(" type ").next().unwrap();
         assert!(manual.contains(&format!("`{name}`")), "{name}");
     }
@@ -168,12 +170,14 @@ fn the_manual_lists_every_option() {
 #[test]
 #[cfg(feature = "spsa")]
 fn every_parameter_is_an_option_with_an_spsa_line() {
-    let handshake = run(&[], "uci").stdout;
-    for line in run(&["spsa"], "").stdout.lines() {
+    let (handshake, parameters) = (run(&[], "uci"), run(&["spsa"], ""));
+    assert_eq!((handshake.code, parameters.code), (Some(0), Some(0)));
+    assert!(parameters.stdout.contains("lmr_base, int, "));
+    for line in parameters.stdout.lines() {
         let [name, "int", value, min, max, _, _] = line.split(", ").collect::<Vec<_>>()[..] else {
             panic!("{line}")
         };
-        assert!(handshake.contains(&format!(
+        assert!(handshake.stdout.contains(&format!(
             "option name {name} type spin default {value} min {min} max {max}"
         )));
     }

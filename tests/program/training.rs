@@ -32,7 +32,8 @@ fn a_cut_off_file_is_reported_and_tuned_into_weights_that_load() {
     let tuned = shell(folder.path(), "tune games --epochs 2 --out weights");
     assert_eq!(tuned.code, Some(0));
     assert!(tuned.stderr.contains("games: byte ") && tuned.stdout.contains("39 games"));
-    assert_eq!(run_in(folder.path(), &["setoption name EvalFile value weights"], b"").stdout, "");
+    let loaded = run_in(folder.path(), &["setoption name EvalFile value weights", "isready"], b"");
+    assert_eq!((loaded.code, loaded.stdout.as_str()), (Some(0), "readyok\n"));
 }
 
 #[test]
