@@ -15,7 +15,7 @@ pub struct Model {
     pub width: [f64; 2],
 }
 
-/// As printed by `plumbline fit-wdl` for the self-play games of seed 15.
+/// As printed by `plumbline fit-wdl` for self-play games from `plumbline datagen`.
 pub const FITTED: Model = Model { even_odds: [224.0, 72.0], width: [66.0, 162.0] };
 
 /// The material of the starting position, on the scale of 1, 3, 3, 5 and 9.
