@@ -61,6 +61,10 @@ impl Search<'_> {
                 {
                     Line { depth: line.depth, ..proven.clone() }
                 }
+                // A move that failed high has no line yet, and a host wants a move to ponder on.
+                Some(earlier) if self.stopped && earlier.moves.starts_with(&line.moves) => {
+                    Line { moves: earlier.moves.clone(), ..line }
+                }
                 _ => line,
             });
             match line {
