@@ -159,7 +159,8 @@ pub fn run(
 
     let (interrupt, bar) = (Interrupt::watch(), terminal::file_bar(length));
     let [mut solved, mut mates, mut points] = [(); 3].map(|()| Tally::default());
-    let (mut out, mut bad_lines, mut named) = (Stream::stdout(), 0, HashSet::new());
+    let (mut out, mut named) = (Stream::stdout(), HashSet::new());
+    let (mut positions, mut bad_lines) = (0, 0);
     while let Some(Answer { bytes, number, unknown_opcodes, outcome }) =
         interrupt.wait(&tickets).and_then(|ticket| interrupt.wait(&ticket))
     {
@@ -174,6 +175,7 @@ pub fn run(
         match outcome {
             Ok((text, mark)) => {
                 bar.suspend(|| writeln!(out, "{text}"))?;
+                positions += 1;
                 solved.add(mark.solved, 1);
                 mates.add(mark.found_mate, 1);
                 points.add(mark.points, mark.max_points.unwrap_or(0));
@@ -190,9 +192,9 @@ pub fn run(
     points.tell("points");
     interrupt.outcome()?;
     terminal::tell_guess(path, reader.join().expect("the reader does not panic").in_file(path)?);
-    if bad_lines > 0 {
-        Err(Failure::new(format_args!("lines that could not be read: {bad_lines}")))
-    } else {
-        Ok(())
+    match (positions, bad_lines) {
+        (0, 0) => Err("the file holds no position").in_file(path),
+        (_, 0) => Ok(()),
+        _ => Err(Failure::new(format_args!("lines that could not be read: {bad_lines}"))),
     }
 }
