@@ -1,12 +1,12 @@
 //! The entry point for fuzzing the parsers. It exists only in fuzzing and test builds.
 
 use std::io::Cursor;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
 use crate::analysis::suite::Problem;
 use crate::board::Game;
 use crate::engine::book::Book;
-use crate::eval::{Ledger, Weights};
+use crate::eval::{Evaluator, Ledger, Weights};
 use crate::formats::epd::Epd;
 use crate::formats::pgn::Chunks;
 use crate::text::Lines;
@@ -61,9 +61,11 @@ fn read_samples(bytes: &[u8]) {
 
 /// Any position that is accepted must be safe to play from, and agree with shakmaty.
 fn exercise(game: Game) {
-    static WEIGHTS: LazyLock<Weights> = LazyLock::new(Weights::zero);
+    static EVALUATOR: LazyLock<Mutex<Evaluator>> =
+        LazyLock::new(|| Evaluator::new(Weights::built_in()).into());
     let position = game.position();
-    assert_eq!(Ledger::of(position, &WEIGHTS).total(), 0);
+    let score = EVALUATOR.lock().unwrap().evaluate(position) * position.turn().fold_wb(1, -1);
+    assert_eq!(Ledger::of(position, &Weights::built_in()).total(), score, "{}", game.fen());
     assert_eq!(
         position.perft(2, &|| false),
         shakmaty::perft(&position.to_chess(), 2),

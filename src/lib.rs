@@ -20,5 +20,8 @@ mod text;
 mod train;
 mod uci;
 
+pub use analysis::explanation::Explanation;
+pub use analysis::finding::Remark;
+pub use analysis::statement::{Statement, Term};
 pub use cli::run;
 pub use engine::{Engine, Error, Limits, Report};

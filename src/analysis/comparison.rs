@@ -5,9 +5,12 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use shakmaty::{Color, Role};
 
+use super::material::{self, Haul, material_lead};
+use super::men::worth;
+use super::quote::Quote;
 use super::score::WhiteScore;
-use crate::board::{Game, Move, Position, see_value};
-use crate::eval::{Entry, Family, Ledger, Weights};
+use crate::board::{Game, Move, Position};
+use crate::eval::{Baseline, Entry, Family, Ledger};
 use crate::search::{Line, Score};
 
 /// A player can follow a line this long without a board.
@@ -19,8 +22,9 @@ pub struct Branch {
     /// The search's score for the side that moves first.
     pub score: Score,
     pub moves: Vec<Move>,
-    pub end: Game,
-    pub ledger: Ledger,
+    /// The game before each move and after the last, and the ledger of each.
+    pub games: Vec<Game>,
+    pub ledgers: Vec<Ledger>,
 }
 
 /// No check, and nothing to win by a capture or a promotion.
@@ -29,48 +33,80 @@ fn is_quiet(position: &Position) -> bool {
     !position.in_check() && !position.legal_moves().iter().any(wins)
 }
 
-/// A side's lead in material, in pawns.
-pub fn material_lead(position: &Position, side: Color) -> i32 {
-    let count = |side: Color, role: Role| position.pieces(side, role).count() as i32;
-    let lead = |role: Role| (count(side, role) - count(!side, role)) * see_value(Some(role));
-    Role::ALL.into_iter().map(lead).sum::<i32>() / 100
-}
-
 impl Branch {
-    /// Cuts a line at the first quiet position whose ledger agrees with the search and whose
-    /// material the line keeps. A line that ends the game is kept whole.
-    pub fn new(game: &Game, line: &Line, weights: &Weights) -> Branch {
-        let mover = game.position().turn();
-        let cut = |length: usize| {
-            let end = game.after(&line.moves[..length]);
-            let ledger = Ledger::of(end.position(), weights);
-            Branch { score: line.score, moves: line.moves[..length].to_vec(), end, ledger }
-        };
-        let whole = cut(line.moves.len());
-        if line.score.plies_to_mate().is_some() || whole.end.ending().is_some() || whole.repeats() {
-            return whole;
-        }
-        let is_pause = |branch: &Branch| {
-            let (position, next) = (branch.end.position(), line.moves.get(branch.moves.len()));
-            is_quiet(position) && next.is_none_or(|&mv| !position.is_noisy(mv))
-        };
-        let pauses = (1..=line.moves.len()).map(cut).filter(is_pause);
-        let final_lead = material_lead(whole.end.position(), mover);
-        let tolerance = 15 + line.score.value().abs() / 10;
-        let flaws = |branch: &Branch| {
-            let (length, error) =
-                (branch.moves.len(), (branch.standing(mover) - line.score.value()).abs());
-            let is_passing = material_lead(branch.end.position(), mover) != final_lead;
-            let miss = (error - tolerance).max(0) + 40 * i32::from(is_passing);
-            // A long line is better than a short one that stops before the point.
-            (length < SHORTEST && miss > 0, length > LONGEST, length < SHORTEST, miss)
-        };
-        pauses.min_by_key(flaws).unwrap_or(whole)
+    pub fn new(game: &Game, line: &Line, baseline: &Baseline) -> Branch {
+        let games = game.along(line.moves.iter().copied());
+        let ledgers = games.iter().map(|game| baseline.ledger(game.position())).collect();
+        let mut branch = Branch { score: line.score, moves: line.moves.clone(), games, ledgers };
+        let length = branch.quiet_length();
+        branch.moves.truncate(length);
+        branch.games.truncate(length + 1);
+        branch.ledgers.truncate(length + 1);
+        branch
     }
 
-    /// The ledger's total at the end, for a side.
-    pub fn standing(&self, side: Color) -> i32 {
-        side.fold_wb(1, -1) * self.ledger.total()
+    /// The plies up to the first quiet position whose ledger agrees with the search and whose
+    /// material the line keeps. A line that ends the game is kept whole.
+    fn quiet_length(&self) -> usize {
+        let (whole, mover) = (self.moves.len(), self.mover());
+        if self.score.plies_to_mate().is_some() || self.end().ending().is_some() || self.repeats() {
+            return whole;
+        }
+        let is_pause = |&length: &usize| {
+            let (position, next) = (self.position(length), self.moves.get(length));
+            is_quiet(position) && next.is_none_or(|&mv| !position.is_noisy(mv))
+        };
+        let lead = |length: usize| material_lead(self.position(length), mover);
+        let tolerance = 15 + self.score.value().abs() / 10;
+        let flaws = |&length: &usize| {
+            let standing = mover.fold_wb(1, -1) * self.ledgers[length].total();
+            let error = (standing - self.score.value()).abs();
+            let miss = (error - tolerance).max(0) + 40 * i32::from(lead(length) != lead(whole));
+            // A long line is better than a short one that stops before the point.
+            let lack = SHORTEST.saturating_sub(length);
+            (length == 1, lack > 0 && miss > 0, length > LONGEST, lack, miss)
+        };
+        (1..=whole).filter(is_pause).min_by_key(flaws).unwrap_or(whole)
+    }
+
+    pub fn mover(&self) -> Color {
+        self.position(0).turn()
+    }
+
+    /// The position after some plies.
+    pub fn position(&self, plies: usize) -> &Position {
+        self.games[plies].position()
+    }
+
+    pub fn end(&self) -> &Game {
+        &self.games[self.moves.len()]
+    }
+
+    pub fn end_ledger(&self) -> &Ledger {
+        &self.ledgers[self.moves.len()]
+    }
+
+    pub fn white_score(&self) -> WhiteScore {
+        WhiteScore::new(self.score, self.mover())
+    }
+
+    /// So many plies from one on, or as many as there are.
+    pub fn quote(&self, first: usize, plies: usize) -> Quote {
+        let rest = &self.moves[first..];
+        Quote::new(&self.games[first], &rest[..plies.min(rest.len())])
+    }
+
+    /// What the mover gains along it.
+    pub fn haul(&self) -> Haul {
+        Haul::between(self.position(0), self.end().position(), self.mover())
+    }
+
+    /// The man that the mover takes back, to finish an exchange that was under way at the start.
+    pub fn taken_back(&self) -> Option<Role> {
+        let recapture = material::recapture(&self.games[0])?;
+        let victim = self.position(0).victim(recapture)?;
+        let is_at_once = self.moves.first()?.to() == recapture.to();
+        (is_at_once || self.haul().pawns() >= worth(victim)).then_some(victim)
     }
 
     /// Whether the line soon comes back to a position that it has been in. A repetition at the
@@ -78,7 +114,12 @@ impl Branch {
     pub fn repeats(&self) -> bool {
         self.score == Score::DRAW
             && self.moves.len() <= LONGEST + 2
-            && self.end.trail().is_repetition(self.moves.len() + 1)
+            && self.end().trail().is_repetition(self.moves.len() + 1)
+    }
+
+    /// Whether the score comes from the ledger at all, and not from a mate or a draw.
+    pub fn is_open(&self) -> bool {
+        !self.score.is_proven() && self.end().ending().is_none() && !self.repeats()
     }
 }
 
@@ -94,31 +135,31 @@ pub struct Difference {
 }
 
 pub struct Comparison {
-    pub start: Game,
     pub better: Branch,
     pub worse: Branch,
 }
 
 impl Comparison {
-    pub fn new(start: &Game, better: &Line, worse: &Line, weights: &Weights) -> Comparison {
-        let branch = |line: &Line| Branch::new(start, line, weights);
-        Comparison { start: start.clone(), better: branch(better), worse: branch(worse) }
+    pub fn new(start: &Game, better: &Line, worse: &Line, baseline: &Baseline) -> Comparison {
+        let branch = |line: &Line| Branch::new(start, line, baseline);
+        Comparison { better: branch(better), worse: branch(worse) }
     }
 
-    pub fn mover(&self) -> Color {
-        self.start.position().turn()
+    /// In centipawns.
+    pub fn gap(&self) -> i32 {
+        self.better.score - self.worse.score
     }
 
-    pub fn white_score(&self, branch: &Branch) -> WhiteScore {
-        WhiteScore::new(branch.score, self.mover())
+    /// What the mover gains in the better line and in the worse, counted from before any exchange
+    /// under way.
+    pub fn hauls(&self) -> (Haul, Haul) {
+        let due = self.better.taken_back();
+        (self.better.haul().without(due), self.worse.haul().without(due))
     }
 
-    /// Whether the scores come from the ledger at all, and not from a mate or a draw.
-    pub fn is_positional(&self) -> bool {
-        let is_open = |branch: &Branch| {
-            !branch.score.is_proven() && branch.end.ending().is_none() && !branch.repeats()
-        };
-        is_open(&self.better) && is_open(&self.worse)
+    /// The pawns' worth of material that the worse line costs, beside the better.
+    pub fn material_cost(&self) -> i32 {
+        self.better.haul().pawns() - self.worse.haul().pawns()
     }
 
     /// The terms that differ between the two ends, largest first.
@@ -126,31 +167,21 @@ impl Comparison {
         // Material is one term, so that a knight for a bishop is not two large differences.
         let key = |entry: &Entry| match entry.family {
             Family::Material => (entry.family, "balance".to_owned(), None),
-            _ => (entry.family, entry.name.clone(), Some(entry.side.is_white())),
+            _ => (entry.family, entry.subject(), Some(entry.side.is_white())),
         };
-        let entries = self.better.ledger.entries.iter().chain(&self.worse.ledger.entries);
-        let keys: BTreeSet<_> = entries.map(key).collect();
-        let mut differences: Vec<Difference> = keys
-            .into_iter()
-            .map(|wanted| {
-                let value = |branch: &Branch| {
-                    branch.ledger.sum(|entry| key(entry) == wanted).round() as i32
-                };
-                let (better_cp, worse_cp) = (value(&self.better), value(&self.worse));
-                let (family, name, side) =
-                    (wanted.0.name(), wanted.1, wanted.2.map(Color::from_white));
-                let text = format!("{}: {name}", side.map_or(family, super::side_name));
-                Difference {
-                    family,
-                    name,
-                    side: side.map(|side| side.to_string()),
-                    text,
-                    better_cp,
-                    worse_cp,
-                }
-            })
-            .filter(|difference| difference.better_cp != difference.worse_cp)
-            .collect();
+        let ledgers = [self.better.end_ledger(), self.worse.end_ledger()];
+        let keys: BTreeSet<_> =
+            ledgers.iter().flat_map(|ledger| &ledger.entries).map(key).collect();
+        let difference = |wanted| {
+            let [better_cp, worse_cp] =
+                ledgers.map(|ledger| ledger.sum(|entry| key(entry) == wanted).round() as i32);
+            let (family, name, side) = (wanted.0.name(), wanted.1, wanted.2.map(Color::from_white));
+            let text = format!("{}: {name}", side.map_or(family, super::side_name));
+            let side = side.map(|side| side.to_string());
+            Difference { family, name, side, text, better_cp, worse_cp }
+        };
+        let mut differences: Vec<Difference> = keys.into_iter().map(difference).collect();
+        differences.retain(|difference| difference.better_cp != difference.worse_cp);
         differences.sort_by_key(|difference| -(difference.better_cp - difference.worse_cp).abs());
         differences
     }

@@ -1,8 +1,17 @@
 //! The chess logic of `analyze`, `explain` and `annotate`.
 
 pub mod comparison;
+mod deeds;
+pub mod examiner;
+pub mod explanation;
+pub mod finding;
+mod library;
+mod material;
+mod men;
 pub mod motifs;
+pub mod overview;
 pub mod page;
+mod quote;
 mod reason;
 pub mod review;
 pub mod score;
@@ -10,16 +19,13 @@ pub mod statement;
 pub mod suite;
 #[cfg(test)]
 mod tests;
-mod themes;
+mod threat;
+pub mod words;
 
 use shakmaty::{Bitboard, Color};
 
 pub fn side_name(side: Color) -> &'static str {
     side.fold_wb("White", "Black")
-}
-
-pub fn role_name(role: shakmaty::Role) -> &'static str {
-    ["pawn", "knight", "bishop", "rook", "queen", "king"][crate::board::role_index(role)]
 }
 
 pub fn square_names(squares: Bitboard) -> Vec<String> {

@@ -8,10 +8,9 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 use shakmaty::Color;
 
-use super::comparison::{Branch, Comparison};
-use super::review::{Verdict, accuracy};
+use super::review::{SideLine, Verdict, accuracy};
 use super::score::winning_chances;
-use super::square_names;
+use super::{square_names, words};
 use crate::board::{Game, Move};
 use crate::formats::pgn::{Comment, Sheet};
 
@@ -37,10 +36,10 @@ fn step(before: &Game, mv: Move) -> Value {
     })
 }
 
-fn line(comparison: &Comparison, branch: &Branch) -> Value {
-    let steps = (0..branch.moves.len())
-        .map(|ply| step(&comparison.start.after(&branch.moves[..ply]), branch.moves[ply]));
-    json!({ "score": comparison.white_score(branch).to_string(), "steps": steps.collect::<Vec<_>>() })
+fn line(start: &Game, line: &SideLine) -> Value {
+    let games = start.along(line.moves.iter().copied());
+    let steps = games.iter().zip(&line.moves).map(|(game, &mv)| step(game, mv));
+    json!({ "score": line.score.to_string(), "steps": steps.collect::<Vec<_>>() })
 }
 
 /// Adds a game, before its own comments have been joined by ours.
@@ -56,14 +55,13 @@ pub fn add_game(
         step["score"] = json!(verdict.score.map(|score| score.to_string()));
         step["chances"] =
             json!(verdict.score.map(|score| (winning_chances(score.0) * 1000.0).round() / 1000.0));
-        if let Some((judgement, comparison)) = &verdict.fault {
-            let reason = comparison.reason();
+        if let Some(fault) = &verdict.fault {
             step["fault"] = json!({
-                "kind": judgement,
-                "reason": reason.text,
-                "squares": square_names(reason.squares),
-                "better": line(comparison, &comparison.better),
-                "worse": line(comparison, &comparison.worse),
+                "kind": fault.judgement,
+                "reason": words::sentences("This", &fault.findings),
+                "squares": square_names(fault.findings[0].squares()),
+                "better": line(game, &fault.better),
+                "worse": line(game, &fault.worse),
             });
         }
         step

@@ -1,276 +1,278 @@
-//! Why one move is worse than another, in sentences. Each comes from the search's lines and
-//! scores or from the ledgers at their ends, and where those show no reason it says so.
+//! Why one move is worse than another, and why the better one is good. A mate comes first, then a
+//! forced result, then material, and only then what the moves do to the position.
 
-use shakmaty::{Bitboard, Color, Role};
+use shakmaty::{Color, Role};
 
-use super::comparison::{Branch, Comparison, material_lead};
-use super::motifs::Kind;
-use super::themes::Finding;
-use super::{listed, role_name, side_name};
-use crate::board::{Ending, Position};
+use super::comparison::{Branch, Comparison};
+use super::deeds;
+use super::finding::{Draw, Finding, Part, Point, Slip};
+use super::material::Haul;
+use super::motifs::{Combination, Kind, Motif};
+use crate::board::Ending;
+use crate::eval::Theme;
 use crate::search::Score;
 
-/// Smaller differences, in centipawns, are not worth a clause.
-const NOTABLE: f64 = 12.0;
-const MOST_CLAUSES: usize = 3;
+/// A mate of more plies is told by its first move.
+const LONGEST_MATE: usize = 7;
+/// Material that takes more plies to win is told by the first few.
+const LONGEST_WIN: usize = 7;
+const LONGEST_PAWN_WIN: usize = 5;
+const FIRST_FEW: usize = 3;
+/// Scores within this many centipawns of zero are what a known draw leaves.
+const DRAWN: i32 = 100;
+/// From here on, a side is said to be better.
+const EDGE: i32 = 40;
 
-pub struct Reason {
-    pub text: String,
-    /// The squares that it speaks of, at the end of the worse line.
-    pub squares: Bitboard,
-}
-
-/// `a knight and two pawns`, from a count for each role.
-fn army(count: impl Fn(Role) -> i32) -> String {
-    let men =
-        Role::ALL.into_iter().rev().filter(|&role| count(role) > 0).map(|role| match count(role) {
-            1 if role == Role::Queen => "the queen".to_owned(),
-            1 => format!("a {}", role_name(role)),
-            many => {
-                let number = ["two", "three", "four"]
-                    .get(many as usize - 2)
-                    .map_or(many.to_string(), |&word| word.to_owned());
-                format!("{number} {}s", role_name(role))
-            }
-        });
-    listed(&men.collect::<Vec<_>>())
-}
-
-/// What `winner` nets between two positions, such as `a rook for a pawn`.
-fn booty(before: &Position, after: &Position, winner: Color) -> String {
-    let lead = |position: &Position, role: Role| {
-        position.pieces(winner, role).count() as i32 - position.pieces(!winner, role).count() as i32
-    };
-    let mut net = Role::ALL.map(|role| lead(after, role) - lead(before, role));
-    // A bishop for a knight is an even trade, and only clutters the account.
-    let even = if net[1] * net[2] < 0 { net[1].abs().min(net[2].abs()) } else { 0 };
-    (net[1], net[2]) = (net[1] - even * net[1].signum(), net[2] - even * net[2].signum());
-    let of = |sign: i32| army(|role| sign * net[crate::board::role_index(role)]);
-    match (of(1).as_str(), of(-1).as_str()) {
-        (won, "") => won.to_owned(),
-        ("a rook", "a knight" | "a bishop") => "the exchange".to_owned(),
-        ("the queen", "a pawn")
-            if after.pieces(winner, Role::Queen).count()
-                > before.pieces(winner, Role::Queen).count() =>
-        {
-            "a pawn's promotion to a queen".to_owned()
-        }
-        (won, given) => format!("{won} for {given}"),
+impl Branch {
+    fn mate(&self, part: Part, moves: i32) -> Finding {
+        let plies = self.moves.len() - part.first_ply();
+        let is_told = plies <= LONGEST_MATE && self.end().position().is_checkmate();
+        let line = self.quote(part.first_ply(), if is_told { plies } else { 1 });
+        let motif = Motif::find(self, part, true).into_iter().next().filter(|_| is_told);
+        Finding { motif, ..Finding::new(part, line, Point::Mate(moves)) }
     }
-}
 
-fn size(centipawns: f64) -> String {
-    format!("{:.2}", centipawns.abs() / 100.0)
+    /// The first ply from which the ledger knows that a side cannot win, and the draw's name.
+    fn known_draw(&self, side: Color) -> Option<(usize, Draw)> {
+        let rule = |ply: usize| {
+            let mut entries = self.ledgers[ply].entries.iter();
+            entries.find(|entry| (entry.theme, entry.side) == (Theme::KnownDraw, side))
+        };
+        let holds = |ply: &usize| rule(*ply).is_some() || self.games[*ply].ending().is_some();
+        let first = (1..self.games.len()).rev().take_while(holds).last()?;
+        let (name, position) = (rule(first)?.name(), self.position(first));
+        let is_lone_pawn = position.occupied().count() == 3 && position.role(Role::Pawn).any();
+        (self.score.value().abs() < DRAWN)
+            .then_some((first, if is_lone_pawn { Draw::KeySquares } else { Draw::Known(name) }))
+    }
+
+    /// The draw that the side of `part` reaches.
+    fn draw(&self, part: Part) -> Option<Finding> {
+        let first = part.first_ply();
+        let found =
+            |plies: usize, draw| Finding::new(part, self.quote(first, plies), Point::Draw(draw));
+        if let Some((plies, draw)) = self.known_draw(!self.position(first).turn()) {
+            return Some(found(plies.max(1) - first, draw));
+        }
+        let motifs = Motif::find(self, part, false);
+        let perpetual = motifs.iter().find(|motif| motif.kind() == Kind::PerpetualCheck);
+        let draw = match self.end().ending().filter(|_| self.score == Score::DRAW) {
+            Some(Ending::Stalemate) => Draw::Stalemate,
+            Some(Ending::FiftyMoves) => Draw::FiftyMoves,
+            Some(Ending::InsufficientMaterial) => Draw::InsufficientMaterial,
+            _ if let Some(motif) = perpetual => {
+                return Some(found(motif.line.moves.len(), Draw::PerpetualCheck));
+            }
+            _ => self.repeats().then_some(Draw::Repetition)?,
+        };
+        Some(found(if draw == Draw::Repetition { FIRST_FEW } else { LONGEST_MATE }, draw))
+    }
+
+    /// The plies up to the end of the exchange that a ply starts.
+    pub fn settled(&self, ply: usize) -> usize {
+        let square = self.moves[ply].to();
+        ply + self.moves[ply..].iter().take_while(|mv| mv.to() == square).count()
+    }
+
+    /// What the side of `part` has gained after some plies, beyond a recapture that was `due`.
+    fn won(&self, part: Part, plies: usize, due: Option<Role>) -> Haul {
+        let haul = Haul::between(self.position(0), self.position(plies), self.mover()).without(due);
+        if part == Part::Allowed { haul.reversed() } else { haul }
+    }
+
+    /// How the side of `part` wins material.
+    fn material(&self, part: Part, due: Option<Role>, motifs: Vec<Motif>) -> Option<Finding> {
+        let (first, combination) = (part.first_ply(), Combination::new(self, part.first_ply()));
+        let plies = combination.plies_to_win()?;
+        // What falls later on is not the work of these moves, but what they cost is.
+        let last = self.won(part, self.moves.len(), due);
+        let haul = Some(self.won(part, self.settled(first + plies - 1), due))
+            .filter(|haul| (1..=last.pawns()).contains(&haul.pawns()))
+            .unwrap_or(last);
+        let longest = if haul.pawns() > 1 { LONGEST_WIN } else { LONGEST_PAWN_WIN };
+        let mut motif = motifs.into_iter().find(|motif| motif.kind() != Kind::Promotion);
+        motif.take_if(|motif| motif.line.moves.len() > longest);
+        let queens =
+            haul.count(Role::Queen) > 0 && combination.moves[plies - 1].promotion().is_some();
+        let (plies, point) = match &motif {
+            _ if queens => {
+                let line = self.quote(first, if plies <= longest { plies } else { FIRST_FEW });
+                return Some(Finding::new(part, line, Point::Promotion));
+            }
+            Some(motif) => (motif.line.moves.len(), Point::Material(haul)),
+            None if plies <= longest => (plies, Point::Material(haul)),
+            None => (FIRST_FEW, Point::LaterMaterial(haul)),
+        };
+        Some(Finding { motif, ..Finding::new(part, self.quote(first, plies), point) })
+    }
+
+    /// The mate or the material that the mover wins, if any.
+    pub fn prize(&self, part: Part) -> Option<Finding> {
+        let due = self.taken_back();
+        match self.score.moves_to_mate() {
+            Some(moves @ 1..) => Some(self.mate(part, moves)),
+            _ if self.haul().without(due).pawns() > 0 => {
+                self.material(part, due, Motif::find(self, part, true))
+            }
+            _ => None,
+        }
+    }
+
+    /// What the side that moves at a ply gives up by it, if it stays given up.
+    pub fn sacrifice(&self, ply: usize) -> Option<Haul> {
+        self.moves.get(ply)?;
+        let (before, side) = (self.position(ply), self.position(ply).turn());
+        let given = |plies: usize| Haul::between(before, self.position(plies), side).reversed();
+        let (at_once, in_the_end) = (given(self.settled(ply)), given(self.moves.len()));
+        let stays = in_the_end.pawns() > 0
+            || at_once.count(Role::Queen).min(in_the_end.count(Role::Queen)) > 0;
+        let least = [at_once, in_the_end].into_iter().min_by_key(|haul| haul.pawns());
+        least.filter(|_| at_once.pawns() > 0 && stays)
+    }
+
+    fn recapture(&self, part: Part) -> Option<Finding> {
+        let plies = Combination::new(self, 0).plies_to_win().unwrap_or(1).min(LONGEST_WIN);
+        Some(Finding::new(part, self.quote(0, plies), Point::Recapture(self.taken_back()?)))
+    }
 }
 
 impl Comparison {
-    /// The first move of a branch with its number, such as `12... Nf6`.
-    pub fn headline(&self, branch: &Branch) -> String {
-        self.start.numbered_line(&branch.moves[..1])
+    /// Why the worse move is worse: one or two findings, the weightier first.
+    pub fn flaws(&self) -> Vec<Finding> {
+        let (results, material) = (self.results(), self.material());
+        let is_plain = |findings: &&Vec<Finding>| findings.first().is_some_and(Finding::is_plain);
+        if let Some(plain) = [&self.mates(), &results, &material].into_iter().find(is_plain) {
+            return plain.clone();
+        }
+        let unclear = Finding::new(
+            Part::Allowed,
+            self.worse.quote(1, FIRST_FEW),
+            Point::Unclear(self.slip()),
+        );
+        let mut others = [self.positional(), material, results].into_iter();
+        others.find(|findings| !findings.is_empty()).unwrap_or(vec![unclear])
     }
 
-    /// The moves that answer the worse move.
-    pub fn refutation(&self) -> String {
-        self.start.after(&self.worse.moves[..1]).numbered_line(&self.worse.moves[1..])
-    }
-
-    fn after_refutation(&self) -> String {
-        if self.worse.moves.len() > 1 {
-            format!(" after {}", self.refutation())
-        } else {
-            String::new()
+    fn slip(&self) -> Slip {
+        match (self.better.score.value(), self.worse.score.value()) {
+            (_, EDGE..) => Slip::StillBetter,
+            (before, _) if before <= -EDGE => Slip::EvenWorse,
+            (EDGE.., after) if after > -EDGE => Slip::NoLongerBetter,
+            _ => Slip::NowWorse,
         }
     }
 
-    /// The material that the mover gains along a branch, in pawns.
-    pub fn material_gain(&self, branch: &Branch) -> i32 {
-        material_lead(branch.end.position(), self.mover())
-            - material_lead(self.start.position(), self.mover())
+    fn mates(&self) -> Vec<Finding> {
+        let Comparison { better, worse } = self;
+        match (better.score.moves_to_mate(), worse.score.moves_to_mate()) {
+            (Some(slow @ ..=0), Some(fast)) => vec![
+                worse.mate(Part::Allowed, -fast),
+                Finding::new(Part::Missed, better.quote(0, 1), Point::Resistance(-slow)),
+            ],
+            (Some(moves), Some(fast @ ..=0)) => {
+                vec![worse.mate(Part::Allowed, -fast), better.mate(Part::Missed, moves)]
+            }
+            (None, Some(moves @ ..=0)) => vec![worse.mate(Part::Allowed, -moves)],
+            (Some(moves @ 1..), _) => worse
+                .draw(Part::Allowed)
+                .into_iter()
+                .chain([better.mate(Part::Missed, moves)])
+                .collect(),
+            _ => Vec::new(),
+        }
     }
 
-    /// Why the worse move is worse. The text calls it "this".
-    pub fn reason(&self) -> Reason {
-        let mut reason = self.outcome();
-        // The sentence on material has already said that a piece is simply taken.
-        let first = self.motifs_of_worse().into_iter().next();
-        if let Some(motif) = first.filter(|motif| motif.kind() != Kind::HangingPiece) {
-            reason.text = format!("{} {}", reason.text, motif.sentence());
-        }
-        reason
-    }
-
-    fn outcome(&self) -> Reason {
-        if let Some(reason) = self.decisive_reason() {
-            return reason;
-        }
-        let material = self.material_sentence();
-        let cost = self.material_cost();
-        let gap = f64::from(self.better.score - self.worse.score);
-        // Beside a loss of material, only something of the same order is worth telling.
-        let least = if material.is_some() {
-            (gap / 3.0).max(2.0 * NOTABLE)
-        } else {
-            (gap / 10.0).max(NOTABLE)
+    fn results(&self) -> Vec<Finding> {
+        let tablebases = |part: Part| {
+            Finding::new(part, self.branch(part).quote(part.first_ply(), 1), Point::TablebaseWin)
         };
-        let mut findings = self.findings();
-        if material.is_none() && cost >= gap / 3.0 {
-            let clause = format!("the trades favour {}", side_name(!self.mover()));
-            findings.push(Finding { clause, centipawns: cost, squares: Bitboard::EMPTY });
-        }
-        findings.retain(|finding| finding.centipawns >= least);
-        findings.sort_by(|a, b| b.centipawns.total_cmp(&a.centipawns));
-        // The telling stops once it accounts for most of the gap.
-        let mut told = if material.is_some() { cost } else { 0.0 };
-        findings.retain(|finding| {
-            let is_needed = told < 0.7 * gap;
-            told += finding.centipawns;
-            is_needed
-        });
-        findings.truncate(MOST_CLAUSES - usize::from(material.is_some()));
-        let clause =
-            |finding: &Finding| format!("{} ({})", finding.clause, size(finding.centipawns));
-        let clauses = listed(&findings.iter().map(clause).collect::<Vec<_>>());
-
-        let mut sentences: Vec<String> = material.iter().cloned().collect();
-        if !clauses.is_empty() {
-            sentences.push(match &material {
-                Some(_) => format!("Besides, {clauses}."),
-                None if self.worse.moves.len() == 1 => format!("After this, {clauses}."),
-                None => format!("After {}, {clauses}.", self.refutation()),
-            });
-        }
-        sentences.extend(self.unexplained(gap, sentences.is_empty()));
-        let captures = if material.is_some() { self.capture_squares() } else { Bitboard::EMPTY };
-        let squares = findings.iter().fold(captures, |squares, finding| squares | finding.squares);
-        Reason { text: sentences.join(" "), squares }
-    }
-
-    /// The reason for a reader who has not been told the better move.
-    pub fn comment(&self) -> String {
-        let (reason, best) = (self.reason().text, self.headline(&self.better));
-        if reason.contains(&best) { reason } else { format!("{reason} {best} was better.") }
-    }
-
-    /// Owns up to the part of the gap that the ledgers do not show.
-    fn unexplained(&self, gap: f64, nothing_said: bool) -> Option<String> {
-        let shown =
-            f64::from(self.better.standing(self.mover()) - self.worse.standing(self.mover()));
-        let (best, gap_size) = (self.headline(&self.better), size(gap));
-        match (nothing_said, shown >= gap / 2.0) {
-            (true, true) => Some(format!(
-                "{best} is {gap_size} better, through many small terms and no large one."
-            )),
-            (true, false) => Some(format!(
-                "The search rates {best} {gap_size} higher, for reasons that the ledger does not show."
-            )),
-            (false, false) if shown >= NOTABLE => Some(format!(
-                "In all, the ledger shows {} of the {gap_size} that the search sees.",
-                size(shown)
-            )),
-            (false, false) => Some(format!(
-                "Other terms offset that, but the search still sees a loss of {gap_size}."
-            )),
-            (false, true) => None,
-        }
-    }
-
-    fn material_sentence(&self) -> Option<String> {
-        let (kept, got) = (self.material_gain(&self.better), self.material_gain(&self.worse));
-        let (start, mover) = (self.start.position(), self.mover());
-        if got >= kept || self.material_cost() < 2.0 * NOTABLE {
-            return None;
-        }
-        let best = self.start.numbered_line(&self.better.moves);
-        if got >= 0 {
-            let prize = booty(start, self.better.end.position(), mover);
-            let is_recapture = material_lead(start, mover) < 0
-                && start.halfmoves() == 0
-                && start.is_noisy(self.better.moves[0]);
-            let verb = if is_recapture { "wins back" } else { "wins" };
-            return Some(match got {
-                0 => format!("This misses {best}, which {verb} {prize}."),
-                _ => format!(
-                    "This wins only {}, where {best} {verb} {prize}.",
-                    booty(start, self.worse.end.position(), mover)
-                ),
-            });
-        }
-        let (loss, headline) =
-            (booty(start, self.worse.end.position(), !mover), self.headline(&self.better));
-        let instead = match kept {
-            0 => String::new(),
-            1.. => format!(
-                ", where {headline} wins {}",
-                booty(start, self.better.end.position(), mover)
-            ),
-            _ => format!(
-                ", where {headline} gives up only {}",
-                booty(start, self.better.end.position(), !mover)
-            ),
-        };
-        Some(format!("This loses {loss}{}{instead}.", self.after_refutation()))
-    }
-
-    /// Where the opponent captures in the worse line.
-    fn capture_squares(&self) -> Bitboard {
-        let moves = &self.worse.moves;
-        let replies = (1..moves.len()).step_by(2);
-        replies
-            .filter(|&ply| self.start.after(&moves[..ply]).position().is_noisy(moves[ply]))
-            .map(|ply| moves[ply].to())
-            .collect()
-    }
-
-    /// A mate, a tablebase result or a forced draw, if one of the lines has one.
-    fn decisive_reason(&self) -> Option<Reason> {
-        let (better, worse, best) =
-            (self.better.score, self.worse.score, self.headline(&self.better));
-        let (best_line, refutation) =
-            (self.start.numbered_line(&self.better.moves), self.refutation());
-        let text = match (better.moves_to_mate(), worse.moves_to_mate()) {
-            (Some(slow @ ..0), Some(fast)) => {
-                format!("This is mated in {}, where {best} holds out for {} moves.", -fast, -slow)
+        let (better, worse) = (self.better.score, self.worse.score);
+        Vec::from_iter(match (self.worse.draw(Part::Allowed), self.better.draw(Part::Missed)) {
+            _ if worse.is_loss() && !better.is_loss() => Some(tablebases(Part::Allowed)),
+            (Some(allowed), None) if self.better.known_draw(self.better.mover()).is_none() => {
+                Some(allowed)
             }
-            (_, Some(moves @ ..0)) => format!("This allows mate in {}: {refutation}.", -moves),
-            (Some(fast), Some(slow)) => {
-                format!("This mates in {slow}, where {best_line} mates in {fast}.")
-            }
-            (Some(moves), None) => {
-                let allows =
-                    draw(&self.worse).map_or(String::new(), |draw| format!("allows {draw}, and "));
-                format!("This {allows}misses mate in {moves}: {best_line}.")
-            }
-            _ if worse.is_loss() => format!(
-                "This leads to an ending that the tablebases show to be lost, which {best} avoids."
-            ),
-            _ if better.is_win() => {
-                format!("This lets slip an ending that the tablebases show to be won after {best}.")
-            }
-            _ => match (draw(&self.worse), draw(&self.better)) {
-                (Some(draw), _) if self.worse.moves.len() == 1 => {
-                    format!("This allows {draw}, where {best} keeps the advantage.")
-                }
-                (Some(draw), _) => format!(
-                    "This allows {draw} after {refutation}, where {best} keeps the advantage."
-                ),
-                (_, Some(draw)) => format!("This misses {draw} with {best_line}."),
-                _ => return None,
-            },
-        };
-        let end = self.worse.end.position();
-        let mated_king = Bitboard::from(end.king(end.turn()));
-        Some(Reason {
-            text,
-            squares: if end.is_checkmate() { mated_king } else { Bitboard::EMPTY },
+            _ if better.is_win() && !worse.is_win() => Some(tablebases(Part::Missed)),
+            (None, Some(missed)) if self.material_cost() < 3 => Some(missed),
+            _ => None,
         })
     }
-}
 
-fn draw(branch: &Branch) -> Option<&'static str> {
-    match branch.end.ending().filter(|_| branch.score == Score::DRAW) {
-        Some(Ending::Stalemate) => Some("stalemate"),
-        Some(Ending::FiftyMoves) => Some("a draw by the fifty-move rule"),
-        Some(Ending::InsufficientMaterial) => Some("a draw for lack of mating material"),
-        _ => branch.repeats().then_some("a draw by repetition"),
+    fn material(&self) -> Vec<Finding> {
+        let (Comparison { better, worse }, (kept, got)) = (self, self.hauls());
+        // With full compensation, material is not what the gap is about.
+        if self.material_cost() <= 0 || self.gap() < 10 * self.material_cost().min(5) {
+            return Vec::new();
+        }
+        let due = better.taken_back();
+        let missed = match kept.pawns() {
+            1.. => better.material(Part::Missed, due, self.motifs(Part::Missed)),
+            _ if worse.haul().pawns() == 0 => better.recapture(Part::Missed),
+            _ => None,
+        };
+        let is_lost = got.pawns() < 0 && (worse.haul().pawns() != 0 || missed.is_none());
+        let allowed = worse.material(Part::Allowed, due, self.motifs(Part::Allowed));
+        let Some(allowed) = allowed.filter(|_| is_lost) else { return Vec::from_iter(missed) };
+        // What the better move wins is told briefly, unless it is the larger part of the gap.
+        let instead = match missed {
+            Some(missed)
+                if missed.is_plain() && (kept.pawns() > -got.pawns() || !allowed.is_plain()) =>
+            {
+                return [missed]
+                    .into_iter()
+                    .chain(Some(allowed).filter(Finding::is_plain))
+                    .collect();
+            }
+            Some(missed) => Some(missed)
+                .filter(|missed| missed.line.moves.len() <= FIRST_FEW && missed.is_plain()),
+            None => (kept.pawns() < 0).then(|| {
+                Finding::new(Part::Missed, better.quote(0, 1), Point::SmallerLoss(kept.reversed()))
+            }),
+        };
+        [allowed].into_iter().chain(instead).collect()
+    }
+
+    /// Material that is given up or taken at once, where the position counts for more.
+    fn bargain(&self) -> Option<Finding> {
+        let Comparison { better, worse } = self;
+        let found = |part: Part, branch: &Branch, point| {
+            Finding::new(part, branch.quote(part.first_ply(), 1), point)
+        };
+        let taken = worse.won(Part::Played, worse.settled(0), better.taken_back());
+        let is_grab = taken.pawns() > 0
+            && self.material_cost() < 0
+            && better.moves[0].to() != worse.moves[0].to();
+        let is_answer = worse.settled(0) == 1
+            && !better.moves.contains(worse.moves.get(1).unwrap_or(&better.moves[0]));
+        match (worse.sacrifice(0), worse.sacrifice(1).filter(|_| is_answer), better.sacrifice(0)) {
+            (Some(given), _, None) => {
+                Some(found(Part::Played, worse, Point::UnsoundSacrifice(given)))
+            }
+            _ if is_grab => Some(found(Part::Played, worse, Point::Grab(taken))),
+            (None, _, Some(given)) => Some(found(Part::Missed, better, Point::Sacrifice(given))),
+            (None, Some(given), None) => Some(found(Part::Allowed, worse, Point::Sacrifice(given))),
+            _ => None,
+        }
+    }
+
+    fn positional(&self) -> Vec<Finding> {
+        let mut findings = deeds::of_worse(self);
+        if let Some(bargain) = self.bargain() {
+            findings.retain(|deed| deed.part != bargain.part || bargain.part == Part::Played);
+            findings.truncate(1);
+            findings.insert(0, bargain);
+        }
+        findings
+    }
+
+    /// What the better move wins or saves, or else what it improves.
+    pub fn merit(&self) -> Option<Finding> {
+        let (better, part) = (&self.better, Part::Played);
+        let is_real = self.material_cost() > 0
+            || better.score.is_win()
+            || better.position(0).is_noisy(better.moves[0]);
+        let saves = || better.draw(part).filter(|_| self.worse.score.value() <= -DRAWN);
+        let prize = better.prize(part).filter(|_| is_real);
+        prize.or_else(saves).or_else(|| better.recapture(part)).or_else(|| deeds::of_better(self))
     }
 }

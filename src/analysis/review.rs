@@ -3,10 +3,13 @@
 use serde::Serialize;
 use shakmaty::Color;
 
-use super::comparison::Comparison;
+use super::comparison::{Branch, Comparison};
+use super::examiner::Examiner;
+use super::finding::Finding;
+use super::quote::Quote;
 use super::score::{WhiteScore, winning_chances};
+use super::words;
 use crate::board::{Game, Move};
-use crate::engine::{Engine, Limits};
 use crate::formats::pgn::{Comment, Note, Ply, Variation};
 use crate::search::{Line, Score};
 
@@ -42,6 +45,25 @@ impl Judgement {
     }
 }
 
+/// A line to show beside the game.
+pub struct SideLine {
+    pub score: WhiteScore,
+    pub moves: Vec<Move>,
+}
+
+impl From<&Branch> for SideLine {
+    fn from(branch: &Branch) -> SideLine {
+        SideLine { score: branch.white_score(), moves: branch.moves.clone() }
+    }
+}
+
+pub struct Fault {
+    pub judgement: Judgement,
+    pub findings: Vec<Finding>,
+    pub better: SideLine,
+    pub worse: SideLine,
+}
+
 /// What the search made of one move.
 #[derive(Default)]
 pub struct Verdict {
@@ -49,19 +71,7 @@ pub struct Verdict {
     pub score: Option<WhiteScore>,
     /// The winning chances that the move gave up, from 0 to 1.
     pub loss: Option<f64>,
-    pub fault: Option<(Judgement, Comparison)>,
-}
-
-/// Searches some moves side by side, at the same depth. Their lines come back best first.
-pub fn weigh(
-    engine: &mut Engine,
-    game: &Game,
-    moves: [Move; 2],
-    limits: &Limits,
-    interrupted: &dyn Fn() -> bool,
-) -> Vec<Line> {
-    let limits = Limits { search_moves: moves.to_vec(), lines: Some(2), ..limits.doubled() };
-    engine.search(game, &limits, interrupted, |_| {}).lines
+    pub fault: Option<Fault>,
 }
 
 fn loss(best: Score, played: Score) -> f64 {
@@ -85,52 +95,41 @@ fn is_suspect(best: Score, played: Score) -> bool {
 }
 
 fn judgement(comparison: &Comparison) -> Option<Judgement> {
-    let Comparison { better, worse, .. } = comparison;
-    let given = comparison.material_gain(better) - comparison.material_gain(worse);
-    let is_giveaway = given >= GIVEAWAY
-        && better.score - worse.score >= 100 * GIVEAWAY
+    let Comparison { better, worse } = comparison;
+    let is_giveaway = comparison.material_cost() >= GIVEAWAY
+        && comparison.gap() >= 100 * GIVEAWAY
         && !worse.score.is_proven();
     let is_notable = is_giveaway || changes_a_mate(better.score, worse.score);
     Judgement::of(loss(better.score, worse.score)).or(is_notable.then_some(Judgement::Inaccuracy))
 }
 
-struct Reviewer<'a> {
-    engine: &'a mut Engine,
-    limits: &'a Limits,
-    interrupted: &'a dyn Fn() -> bool,
-}
-
-impl Reviewer<'_> {
-    /// The best line that starts with one of some moves, or with any if none is given.
-    fn search(&mut self, game: &Game, search_moves: Vec<Move>) -> Line {
-        let limits = Limits { search_moves, ..self.limits.clone() };
-        self.engine.search(game, &limits, self.interrupted, |_| {}).best().clone()
-    }
-
+impl Examiner<'_> {
     /// Judges the first move of `played`, and returns the best line that is known from there.
     fn judge(&mut self, game: &Game, played: Line, verdict: &mut Verdict) -> Line {
-        let (mut best, mv) = (self.search(game, Vec::new()), played.moves[0]);
+        let (mut best, mv) = (self.best_of(game, Vec::new()), played.moves[0]);
         if !mv.is_some() {
             return best;
         }
         if best.moves[0] == mv && is_suspect(best.score, played.score) {
             // The game has shown what this search missed, so another move may be the best.
-            let others: Vec<Move> =
-                game.position().legal_moves().into_iter().filter(|&other| other != mv).collect();
-            best = if others.is_empty() { played.clone() } else { self.search(game, others) };
+            best = self.best_but(game, mv).unwrap_or_else(|| played.clone());
         }
         let mut worse = played.clone();
         if is_suspect(best.score, played.score) {
-            let mut lines =
-                weigh(self.engine, game, [best.moves[0], mv], self.limits, self.interrupted);
+            let mut lines = self.weigh(game, [best.moves[0], mv]);
             lines.sort_by_key(|line| line.moves[0] == mv);
             let second = lines.swap_remove(1);
             if second.score <= played.score {
                 worse = second;
             }
             best = lines.swap_remove(0);
-            let comparison = Comparison::new(game, &best, &worse, self.engine.weights());
-            verdict.fault = judgement(&comparison).map(|judgement| (judgement, comparison));
+            let comparison = self.compare(game, &best, &worse);
+            verdict.fault = judgement(&comparison).map(|judgement| Fault {
+                judgement,
+                findings: self.flaws(&comparison).0,
+                better: SideLine::from(&comparison.better),
+                worse: SideLine::from(&comparison.worse),
+            });
         }
         verdict.loss = Some(if best.moves[0] == mv { 0.0 } else { loss(best.score, worse.score) });
         if played.score > best.score && verdict.fault.is_none() { played } else { best }
@@ -140,18 +139,15 @@ impl Reviewer<'_> {
 /// Judges each move of a game. It goes backwards, and carries what each position shows to the
 /// one before it, so that the score only falls at a move that could have been better.
 pub fn review(
-    engine: &mut Engine,
+    examiner: &mut Examiner,
     games: &[Game],
     plies: &[Ply],
-    limits: &Limits,
-    interrupted: &dyn Fn() -> bool,
     mut on_move: impl FnMut(),
 ) -> Vec<Verdict> {
     let mut verdicts: Vec<Verdict> = plies.iter().map(|_| Verdict::default()).collect();
     let Some(last) = games.last().filter(|_| !plies.is_empty()) else { return verdicts };
-    engine.reset();
-    let mut reviewer = Reviewer { engine, limits, interrupted };
-    let mut next = reviewer.search(last, Vec::new());
+    examiner.engine.reset();
+    let mut next = examiner.best_of(last, Vec::new());
     if last.ending().is_some() && !last.position().is_checkmate() {
         next = Line { score: Score::DRAW, moves: Vec::new(), ..next };
     }
@@ -160,8 +156,8 @@ pub fn review(
         let mut verdict = Verdict { score, ..Verdict::default() };
         let moves = [ply.mv].into_iter().chain(next.moves).take(LONGEST_LINE).collect();
         let played = Line { score: next.score.backed_up(), moves, ..next };
-        next = reviewer.judge(game, played, &mut verdict);
-        if interrupted() {
+        next = examiner.judge(game, played, &mut verdict);
+        if (examiner.interrupted)() {
             break;
         }
         verdicts[index] = verdict;
@@ -182,7 +178,7 @@ pub fn accuracy(games: &[Game], verdicts: &[Verdict], side: Color) -> Option<f64
 }
 
 /// Adds a verdict to a move, beside whatever is there. What is there already is not said again.
-pub fn annotate(ply: &mut Ply, verdict: &Verdict) {
+pub fn annotate(game: &Game, ply: &mut Ply, verdict: &Verdict) {
     let eval =
         |score: WhiteScore| Note::Comment(Comment::new(&format!("[%eval {}]", score.for_pgn())));
     let has_eval = ply.comments().any(|comment| comment.contains("[%eval"));
@@ -192,7 +188,7 @@ pub fn annotate(ply: &mut Ply, verdict: &Verdict) {
         let glyphs = ply.notes.iter().take_while(|note| matches!(note, Note::Glyph(_))).count();
         ply.notes.insert(glyphs, eval(score));
     }
-    let Some((judgement, comparison)) = &verdict.fault else { return };
+    let Some(Fault { judgement, findings, better, .. }) = &verdict.fault else { return };
     if !ply.notes.iter().any(|note| matches!(note, Note::Glyph(1..=6))) {
         ply.notes.insert(0, Note::Glyph(judgement.glyph()));
     } else if has_eval && ply.variations().next().is_some() {
@@ -200,16 +196,16 @@ pub fn annotate(ply: &mut Ply, verdict: &Verdict) {
         return;
     }
     let before_lines = ply.notes.iter().take_while(|note| !matches!(note, Note::Variation(_)));
-    ply.notes.insert(before_lines.count(), Note::Comment(Comment::new(&comparison.comment())));
-    let moves = &comparison.better.moves;
+    let SideLine { score, moves } = better;
+    let comment = words::comment(findings, &Quote::new(game, &moves[..1]));
+    ply.notes.insert(before_lines.count(), Note::Comment(Comment::new(&comment)));
     if !ply.variations().any(|line| line.plies.iter().map(|ply| ply.mv).eq(moves.iter().copied())) {
         let mut line = Variation {
             comments: Vec::new(),
             plies: moves.iter().map(|&mv| Ply::new(mv)).collect(),
         };
-        let score = comparison.white_score(&comparison.better);
         if score.0.plies_to_mate().is_none() {
-            line.plies[0].notes.push(eval(score));
+            line.plies[0].notes.push(eval(*score));
         }
         ply.notes.push(Note::Variation(line));
     }

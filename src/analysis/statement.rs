@@ -5,97 +5,112 @@ use std::cmp::Reverse;
 use serde::Serialize;
 use shakmaty::{Color, Role};
 
-use super::{role_name, side_name, square_names};
-use crate::board::Position;
-use crate::eval::{Entry, Family, Ledger, Weights};
+use super::{side_name, square_names};
+use crate::board::{Position, role_name};
+use crate::eval::{Baseline, Entry, Family, Theme};
 
-#[derive(Debug, Serialize)]
+/// One line of a [`Statement`].
+#[derive(Clone, Debug, Serialize)]
 pub struct Term {
+    /// Such as `king safety`.
     pub family: &'static str,
+    /// Such as `outpost` or `bad bishop`.
     pub name: String,
     /// `white` or `black`. Material is the balance of both sides, and has none.
     pub side: Option<String>,
+    /// The squares that it concerns.
     pub squares: Vec<String>,
-    /// The term with its piece, such as "White's knight on d5: outpost".
+    /// The term with its piece, such as `White's knight on d5: outpost`.
     pub text: String,
+    /// Its worth to White in centipawns.
     pub cp: i32,
+    /// Material has none.
+    #[serde(skip)]
+    pub(super) entry: Option<Entry>,
 }
 
-/// All numbers are centipawns for White, and the terms add up to `cp` exactly.
-#[derive(Debug, Serialize)]
+/// The ledger: the whole evaluation of a position, as terms that add up to it exactly.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Statement {
+    /// The evaluation for White, in centipawns.
     pub cp: i32,
-    /// The part of every term that drawish material leaves.
+    /// The part of every term that drawish material leaves, from 0 to 1.
     pub scale: f64,
+    /// By family, and largest first.
     pub terms: Vec<Term>,
 }
 
-fn term(entry: &Entry, position: &Position) -> Term {
-    let (side, name, squares) = (side_name(entry.side), &entry.name, square_names(entry.place));
-    let piece = entry.piece_square().and_then(|square| position.piece_at(square));
-    let text = match piece {
-        Some(piece) => {
-            let role = role_name(piece.role);
-            let aspect = name.strip_prefix(role).map(str::trim).filter(|rest| {
-                ["mobility", "placement", "among"].iter().any(|word| rest.starts_with(word))
-            });
-            format!(
-                "{}'s {role} on {}: {}",
-                side_name(piece.color),
-                squares[0],
-                aspect.unwrap_or(name)
-            )
+fn term(entry: &Entry) -> Term {
+    let (side, name, squares) = (side_name(entry.side), entry.name(), square_names(entry.place));
+    let text = match (entry.piece, &squares[..]) {
+        (Some(piece), [square]) => {
+            format!("{}'s {} on {square}: {name}", side_name(piece.color), role_name(piece.role))
         }
-        None if squares.is_empty() => format!("{side}: {name}"),
-        None => format!("{side}: {name} ({})", squares.join(", ")),
+        _ if squares.is_empty() || entry.is_gathered() => format!("{side}: {name}"),
+        _ => format!("{side}: {name} ({})", squares.join(", ")),
     };
-    Term {
-        family: entry.family.name(),
-        name: name.clone(),
-        side: Some(entry.side.to_string()),
-        squares,
-        text,
-        cp: 0,
-    }
+    let (family, side) = (entry.family.name(), Some(entry.side.to_string()));
+    Term { family, name, side, squares, text, cp: 0, entry: Some(entry.clone()) }
 }
 
-/// Two queens that cancel out tell nobody anything, so each kind of piece gets one line.
-fn balance(role: Role, position: &Position) -> Term {
+fn material(name: &str, squares: Vec<String>, text: String) -> Term {
+    let (family, name) = (Family::Material.name(), name.to_owned());
+    Term { family, name, side: None, squares, text, cp: 0, entry: None }
+}
+
+/// The line for a kind of man, if the sides differ in it.
+fn surplus(role: Role, position: &Position) -> Option<Term> {
     let [white, black] =
         [Color::White, Color::Black].map(|side| position.pieces(side, role).count());
     let name = role_name(role);
-    let note = if white == black { ", valued by each side's pawns" } else { "" };
-    Term {
-        family: Family::Material.name(),
-        name: name.to_owned(),
-        side: None,
-        squares: square_names(position.role(role)),
-        text: format!("{}{}s: {white} against {black}{note}", name[..1].to_uppercase(), &name[1..]),
-        cp: 0,
+    let text = format!("{}{}s: {white} against {black}", name[..1].to_uppercase(), &name[1..]);
+    (white != black).then(|| material(name, square_names(position.role(role)), text))
+}
+
+/// Whether two entries are the same thing for each side, and so tell nobody anything.
+fn cancel(a: &Entry, b: &Entry) -> bool {
+    let is_alike = match a.theme {
+        Theme::BishopPair | Theme::Castling => a.place.count() == b.place.count(),
+        _ => a.place == b.place.flip_vertical() && (a.value + b.value).abs() < 1.0,
+    };
+    (a.theme, a.side) == (b.theme, !b.side) && is_alike && a.subject() == b.subject()
+}
+
+/// The terms with their exact values.
+fn exact_terms(position: &Position, entries: &[Entry]) -> Vec<(Term, f64)> {
+    let mut counts = Role::ALL.map(|role| surplus(role, position).map(|term| (term, 0.0)));
+    let (mut terms, mut balance) = (Vec::new(), 0.0);
+    for entry in entries {
+        let role = entry.own_role().filter(|_| entry.theme == Theme::Material);
+        match role.and_then(|role| counts[crate::board::role_index(role)].as_mut()) {
+            Some((_, value)) => *value += entry.value,
+            None if matches!(entry.theme, Theme::Material | Theme::Balance)
+                || entries.iter().any(|other| cancel(entry, other)) =>
+            {
+                balance += entry.value;
+            }
+            None => terms.push((term(entry), entry.value)),
+        }
     }
+    let text = "How the men that are left suit each side".to_owned();
+    terms.push((material("balance", Vec::new(), text), balance));
+    terms.extend(counts.into_iter().flatten());
+    terms
 }
 
 impl Statement {
-    pub fn of(position: &Position, weights: &Weights) -> Statement {
-        let ledger = Ledger::of(position, weights);
-        let counts = |entry: &Entry, role: Role| {
-            entry.family == Family::Material && entry.name == role_name(role)
-        };
-        let balances = Role::ALL
-            .map(|role| (balance(role, position), ledger.sum(|entry| counts(entry, role))));
-        let others = ledger
-            .entries
-            .iter()
-            .filter(|entry| !Role::ALL.iter().any(|&role| counts(entry, role)));
-        let mut exact: Vec<(Term, f64)> =
-            others.map(|entry| (term(entry, position), entry.value)).chain(balances).collect();
+    pub(crate) fn of(position: &Position, baseline: &Baseline) -> Statement {
+        let ledger = baseline.ledger(position);
+        let mut exact = exact_terms(position, &ledger.entries);
 
         // Every term is rounded down, and then those that lost most get the missing centipawns.
         exact.sort_by(|a, b| (b.1 - b.1.floor()).total_cmp(&(a.1 - a.1.floor())));
         let cp = ledger.total();
         let missing = cp - exact.iter().map(|(_, value)| value.floor() as i32).sum::<i32>();
+        let count = exact.len() as i32;
         let rounded = exact.into_iter().zip(0..).map(|((term, value), place)| Term {
-            cp: value.floor() as i32 + i32::from(place < missing),
+            cp: value.floor() as i32 + (missing - place + count - 1).div_euclid(count),
             ..term
         });
         let mut terms: Vec<Term> = rounded.filter(|term| term.cp != 0).collect();

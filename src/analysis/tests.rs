@@ -1,109 +1,310 @@
-use shakmaty::Square;
+use std::sync::{Arc, LazyLock};
 
 use super::comparison::Comparison;
+use super::overview::overview;
 use super::statement::Statement;
 use super::suite::{Mark, Problem};
+use super::words::sentences;
 use crate::board::Game;
 use crate::board::tests::{game, play, random_positions};
-use crate::eval::{Evaluator, Weights};
+use crate::engine::{Engine, Limits};
+use crate::eval::{Baseline, Evaluator, Theme, Weights};
 use crate::formats::epd::Epd;
 use crate::search::{Bound, Line, Score};
+
+static BASELINE: LazyLock<Baseline> = LazyLock::new(|| Baseline::new(Weights::built_in()));
+const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
 fn problem(line: &str) -> Result<Problem, String> {
     Problem::new(&Epd::parse(line)?)
 }
 
-pub fn compare(
+fn line(start: &Game, (words, score): (&str, Score)) -> Line {
+    let mut moves = Vec::new();
+    for word in words.split(' ') {
+        moves.push(start.after(&moves).position().parse_move(word).unwrap());
+    }
+    Line { depth: 1, selective_depth: 1, score, bound: Bound::Exact, moves }
+}
+
+pub fn compare(start: &Game, better: (&str, Score), worse: (&str, Score)) -> Comparison {
+    Comparison::new(start, &line(start, better), &line(start, worse), &BASELINE)
+}
+
+/// With no weights but those of material and some more rows.
+pub fn compare_with(
     start: &Game,
     better: (&str, Score),
     worse: (&str, Score),
-    weights: &str,
+    rows: &str,
 ) -> Comparison {
-    let line = |(words, score): (&str, Score)| {
-        let mut moves = Vec::new();
-        for word in words.split(' ') {
-            moves.push(start.after(&moves).position().parse_move(word).unwrap());
-        }
-        Line { depth: 1, selective_depth: 1, score, bound: Bound::Exact, moves }
-    };
     let file =
-        format!("plumbline-weights 1\nmaterial 100,100 300,300 300,300 500,500 900,900\n{weights}");
-    Comparison::new(start, &line(better), &line(worse), &Weights::read(file.as_bytes()).unwrap())
+        format!("plumbline-weights 1\nmaterial 100,100 300,300 300,300 500,500 900,900\n{rows}");
+    let baseline = Baseline::new(Arc::new(Weights::read(file.as_bytes()).unwrap()));
+    Comparison::new(start, &line(start, better), &line(start, worse), &baseline)
 }
 
 #[test]
-fn the_terms_of_a_statement_add_up_exactly() {
+fn the_terms_of_a_statement_and_the_headings_of_its_overview_add_up_exactly() {
     let mut evaluator = Evaluator::new(Weights::built_in());
     for game in random_positions(1, 6).iter().step_by(7) {
-        let (position, statement) =
-            (game.position(), Statement::of(game.position(), &Weights::built_in()));
+        let (position, statement) = (game.position(), Statement::of(game.position(), &BASELINE));
         assert_eq!(statement.cp, evaluator.evaluate(position) * position.turn().fold_wb(1, -1));
         assert_eq!(statement.terms.iter().map(|term| term.cp).sum::<i32>(), statement.cp);
+        let sections = overview(position, &statement);
+        assert_eq!(sections.iter().map(|section| section.heading.1).sum::<i32>(), statement.cp);
+        assert!(sections.iter().map(|section| 1 + section.details.len()).sum::<usize>() <= 20);
     }
 }
 
 #[test]
-fn reasons_name_the_mate_the_draw_or_the_material() {
-    let cp = Score::estimate;
-    for (start, better, worse, text) in [
+fn no_flaw_counts_for_its_owner_and_no_asset_against() {
+    use Theme::*;
+    let mut judged = 0;
+    for game in random_positions(2, 10) {
+        for entry in BASELINE.ledger(game.position()).entries {
+            let sign = match entry.theme {
+                Pin | IsolatedPawn | DoubledPawn | BackwardPawn => -1.0,
+                BishopPair | Outpost | Castling | PawnChain | Candidate => 1.0,
+                _ => continue,
+            };
+            assert!(sign * entry.worth() > -1e-6, "{entry:?} in {}", game.fen());
+            judged += 1;
+        }
+    }
+    assert!(judged > 1000);
+}
+
+#[test]
+fn the_starting_position_shows_next_to_nothing() {
+    let statement = Statement::of(Game::default().position(), &BASELINE);
+    let large = statement.terms.iter().filter(|term| term.cp.abs() > 2);
+    assert_eq!(large.map(|term| &term.name).collect::<Vec<_>>(), ["right to move"]);
+}
+
+#[test]
+fn reasons_name_the_mate_or_the_draw() {
+    let (cp, mate, mated) = (Score::estimate, Score::mate_in, Score::mated_in);
+    let ladder = "7k/8/8/8/8/8/R7/1R4K1 w - - 1 1";
+    for (fen, better, worse, text) in [
         (
-            play(Game::default(), "f3 e5"),
+            "rnbqkbnr/pppp1ppp/8/4p3/8/5P2/PPPPP1PP/RNBQKBNR w KQkq - 0 2",
             ("e4", cp(0)),
-            ("g4 Qh4", Score::mated_in(2)),
+            ("g4 Qh4", mated(2)),
             "This allows mate in 1: 2... Qh4#.",
         ),
         (
-            game("7k/8/6K1/8/8/8/8/5Q2 w - -"),
-            ("Qf8", Score::mate_in(1)),
+            "3r2k1/5ppp/8/8/8/8/5PPP/2R3K1 w - - 1 1",
+            ("h3", cp(0)),
+            ("Rc2 Rd1", mated(2)),
+            "This allows mate in 1: 1... Rd1#, a back-rank mate.",
+        ),
+        (
+            "7k/8/6K1/8/8/8/8/5Q2 w - -",
+            ("Qf8", mate(1)),
             ("Qf7", cp(0)),
-            "This allows stalemate, and misses mate in 1: 1. Qf8#.",
+            "This allows stalemate. It also misses mate in 1: 1. Qf8#.",
         ),
         (
-            game("7k/8/8/8/8/8/8/K5Q1 w - -"),
-            ("Kb2", cp(900)),
-            ("Qg6", cp(0)),
-            "This allows stalemate, where 1. Kb2 keeps the advantage.",
+            ladder,
+            ("Rb7 Kg8", mate(11)),
+            ("Kg2", cp(900)),
+            "This misses mate in 6, starting with 1. Rb7.",
         ),
         (
-            play(Game::default(), "e4 e5 Nf3 Nc6"),
-            ("Bb5", cp(0)),
-            ("Nxe5 Nxe5", cp(-200)),
-            "This loses a knight for a pawn after 3... Nxe5.",
+            "7k/1R6/8/8/8/8/R7/6K1 w - - 1 1",
+            ("Ra8", mate(1)),
+            ("Kg2 Kg8 Ra8", mate(3)),
+            "This misses mate in 1: 1. Ra8#.",
         ),
         (
-            play(Game::default(), "e4 e5 Nf3 Qh4"),
-            ("Nxh4", cp(900)),
-            ("d3 Qd8", cp(0)),
-            "This misses 3. Nxh4, which wins the queen.",
+            "6k1/R7/1R6/8/8/7p/8/K7 b - - 1 1",
+            ("Kf8", mated(6)),
+            ("Kh8 Rb8", mated(2)),
+            "This allows mate in 1: 2. Rb8#. Instead, 1... Kf8 holds out for 3 moves.",
+        ),
+        ("7k/8/8/8/8/8/8/K5Q1 w - -", ("Kb2", cp(900)), ("Qg6", cp(0)), "This allows stalemate."),
+        (
+            "6k1/6p1/8/7Q/8/q7/r7/6K1 w - - 1 1",
+            ("Qe8+ Kh7 Qh5+ Kg8", cp(0)),
+            ("Kh1", cp(-900)),
+            "This misses 1. Qe8+, which reaches a perpetual check.",
+        ),
+        (
+            "8/8/4k3/8/8/4K3/4P3/8 w - -",
+            ("Ke4 Kd6", cp(500)),
+            ("Kd3 Kd5", cp(0)),
+            "This gives up the key squares, and the ending is a draw.",
+        ),
+        (
+            "6k1/8/6p1/7P/6P1/5K2/2B5/8 w - -",
+            ("hxg6 Kg7", cp(600)),
+            ("g5 gxh5", cp(500)),
+            "This loses a pawn to 1... gxh5. Instead, 1. hxg6 wins a pawn.",
+        ),
+        (
+            "7k/8/8/6pP/5P2/5K2/2B5/8 w - -",
+            ("fxg5 Kg7", cp(600)),
+            ("Ke3 gxf4+ Kxf4", cp(0)),
+            "This allows a known draw (wrong bishop) after 1... gxf4+.",
+        ),
+        (
+            "7k/8/8/8/8/8/R7/K7 w - - 99 80",
+            ("Ra7", cp(500)),
+            ("Rb2", cp(0)),
+            "This allows a draw by the fifty-move rule.",
+        ),
+        (
+            "8/8/8/3k4/8/2R5/8/K7 w - - 1 80",
+            ("Kb2", cp(500)),
+            ("Rc4 Kxc4", cp(0)),
+            "This allows a draw for lack of mating material after 80... Kxc4.",
+        ),
+        (
+            ladder,
+            ("Rb7", Score::tablebase_win_in(1)),
+            ("Kg2", cp(0)),
+            "This misses 1. Rb7, which leads to a won ending, by the tablebases.",
+        ),
+        (
+            ladder,
+            ("Rb7", cp(0)),
+            ("Kg2 Kg7", -Score::tablebase_win_in(1)),
+            "This leads to a lost ending, by the tablebases.",
         ),
     ] {
-        assert_eq!(compare(&start, better, worse, "").reason().text, text);
+        assert_eq!(sentences("This", &compare(&game(fen), better, worse).flaws()), text);
     }
 }
 
 #[test]
-fn a_positional_reason_comes_from_the_ledger_with_its_square() {
-    let start = game("4k3/pp3ppp/3p4/8/4P3/2N5/PP3PPP/4K3 w - -");
-    let comparison =
-        compare(&start, ("Kd2 Kd7", Score::estimate(240)), ("e5 dxe5", Score::estimate(140)), "");
-    assert!(comparison.reason().squares.contains(Square::E5));
-    let comparison = compare(
-        &start,
-        ("Nd5", Score::estimate(340)),
-        ("Nb1", Score::estimate(300)),
-        "outpost.knight 0,0 40,40",
-    );
-    assert_eq!(comparison.comment(), "After this, White has no outpost (0.40). 1. Nd5 was better.");
+fn material_is_counted_from_before_the_exchange_and_against_the_better_line() {
+    let italian = "r2qk2r/1pp1bpp1/p1npB2p/4p2n/P3P3/5N1P/1PPPQPP1/RNB2RK1 b kq -";
+    let two_prizes = "5rk1/4ppbp/p1P1n1p1/1p3BP1/7P/q2rBN2/3N1P2/1R1QK2R b K -";
+    let forked = "r3k3/8/8/3p4/2N1B3/8/1P6/1K6 w - - 1 1";
+    let of = |moves: &str| play(Game::default(), moves);
+    for (start, better, worse, text) in [
+        (
+            of("e4 e5 Nf3 Nc6"),
+            "Bb5",
+            "Nxe5 Nxe5",
+            "This leaves the knight on e5 hanging to 3... Nxe5.",
+        ),
+        (of("e4 e5 Nf3 Qh4"), "Nxh4", "d3 Qd8", "This misses 3. Nxh4, which wins the queen."),
+        (
+            of("e4 e5 Nf3 Nc6 Bb5 a6 Bxc6"),
+            "dxc6",
+            "h6 Ba4",
+            "This misses 4... dxc6, which takes back the bishop.",
+        ),
+        (game(italian), "fxe6", "Nf4 Bxf7+ Kxf7", "This loses a pawn to 2. Bxf7+."),
+        (game(two_prizes), "gxf5", "Rxe3+ fxe3 gxf5", "This loses the exchange to 2. fxe3."),
+        (
+            game(forked),
+            "Bxd5 Rb8",
+            "Kc2 dxe4",
+            "This leaves the bishop on e4 hanging to 1... dxe4. Instead, 1. Bxd5 wins a pawn.",
+        ),
+        (
+            game("4k3/8/4p3/3p4/2N1B3/8/1P6/1K6 w - - 1 1"),
+            "Bxd5 exd5",
+            "Kc2 dxe4",
+            "This leaves the bishop on e4 hanging to 1... dxe4. Instead, 1. Bxd5 gives up only a bishop for a pawn.",
+        ),
+        (
+            game("7k/8/8/8/8/p7/7P/2K5 w - - 1 1"),
+            "Kb1",
+            "Kd1 a2 Kc2 a1=Q",
+            "This allows 1... a2 2. Kc2 a1=Q, which leads to a new queen.",
+        ),
+    ] {
+        let comparison =
+            compare(&start, (better, Score::estimate(20)), (worse, Score::estimate(-200)));
+        assert_eq!(sentences("This", &comparison.flaws()), text);
+    }
 }
 
 #[test]
-fn no_reason_is_invented_where_the_ledger_shows_none() {
+fn a_slow_loss_is_told_by_its_first_moves() {
+    let (better, worse) = ("Nb3", "g3 h6 Kg2 h5 Kf3 g6 Kf4 Kg7 Ke3 Rxa1");
+    let start = game("6k1/5ppp/8/8/8/7P/r4PPK/N7 w - - 1 1");
     let comparison =
-        compare(&Game::default(), ("e4", Score::estimate(80)), ("a3", Score::DRAW), "");
+        compare(&start, (better, Score::estimate(-200)), (worse, Score::estimate(-900)));
     assert_eq!(
-        comparison.reason().text,
-        "The search rates 1. e4 0.80 higher, for reasons that the ledger does not show."
+        sentences("This", &comparison.flaws()),
+        "This loses a knight in the end, after 1... h6 2. Kg2 h5."
     );
+}
+
+#[test]
+fn material_that_the_position_outweighs_is_told_as_a_sacrifice_or_a_grab() {
+    let first = |moves: &str, better: &str, worse: &str| {
+        let start = play(Game::default(), moves);
+        compare(&start, (better, Score::estimate(25)), (worse, Score::estimate(10))).flaws()[0]
+            .clause()
+    };
+    let (gambit, petroff) = ("e4 e5", "e4 e5 Nf3 Nf6 Nxe5 d6");
+    assert_eq!(
+        first(gambit, "f4 exf4 Nf3", "a3 a6"),
+        "misses 2. f4, which gives up a pawn for strong play"
+    );
+    assert_eq!(
+        first(petroff, "Nf3 a6", "Nxf7 Kxf7"),
+        "gives up a knight for a pawn, and gets too little back"
+    );
+    assert_eq!(first("d4 d5 c4", "e6 Nc3", "dxc4 Nc3"), "grabs a pawn at too high a price");
+}
+
+#[test]
+fn no_reason_is_invented_where_the_lines_show_none() {
+    for (before, after, outcome) in [
+        (200, 100, "gives away part of the advantage"),
+        (80, 0, "lets the advantage slip"),
+        (0, -80, "leads to the worse game"),
+        (-80, -200, "makes a bad position worse"),
+    ] {
+        let (better, worse) =
+            (("h3 a6", Score::estimate(before)), ("a3 a6", Score::estimate(after)));
+        assert_eq!(
+            sentences("This", &compare(&Game::default(), better, worse).flaws()),
+            format!("This has no one plain fault, but {outcome} after 1... a6.")
+        );
+    }
+}
+
+#[test]
+fn a_search_tells_what_a_move_parries_threatens_or_forces() {
+    let mut engine = Engine::new().unwrap();
+    for (fen, moves, mv, words) in [
+        (START, "e4 e5 Qh5 Nc6 Bc4", "g6", "parries the threat of mate in 1: 4. Qxf7#"),
+        (START, "e4 d5 exd5 Qxd5", "Nc3", "threatens 4. Nxd5, which wins the queen"),
+        (
+            START,
+            "e4 d5 exd5 Qxd5 Nc3",
+            "Qa5",
+            "parries the threat of 4. Nxd5, which wins the queen",
+        ),
+        (START, "e4 e5 Nf3 Nc6 Bb5 a6 Bxc6", "dxc6", "It takes back the bishop."),
+        (START, "f3 e5 g4", "Qh4", "It is mate."),
+        (
+            "r5k1/5ppp/8/8/8/8/3R1PPP/3R2K1 w - - 1 1",
+            "",
+            "Rd8+",
+            "It forces mate in 2: 1. Rd8+ Rxd8 2. Rxd8#",
+        ),
+        ("8/8/5K2/4p3/3kP3/8/8/8 w - - 1 1", "", "Kf5", "puts the other side in zugzwang"),
+        (START, "e4 e5 Nf3", "f6", "exposes Black's king"),
+        (
+            "r2qk2r/1pp1bpp1/p1npbn1p/4p3/P1B1P3/2N2N1P/1PPPQPP1/R1B2RK1 w kq -",
+            "",
+            "Nb1",
+            "retreats the knight",
+        ),
+    ] {
+        let moves: Vec<&str> = moves.split_whitespace().collect();
+        let text = engine.explain(fen, &moves, mv, &Limits::depth(10)).unwrap().text();
+        assert!(text.contains(words), "{text}");
+    }
 }
 
 #[test]

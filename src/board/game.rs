@@ -113,19 +113,29 @@ pub enum Ending {
     InsufficientMaterial,
 }
 
+/// What is known of the move that led to a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LastMove {
+    Unknown,
+    Quiet,
+    Capture { square: Square, victim: Role },
+}
+
 /// A game in progress.
 #[derive(Clone, Debug)]
 pub struct Game {
     position: Position,
     trail: Trail,
     move_number: u32,
+    last_move: LastMove,
     /// The square that a pawn has just skipped, whether or not it can be taken there.
     pub(super) skipped: Option<Square>,
 }
 
 impl Game {
     pub fn new(position: Position, move_number: u32) -> Game {
-        Game { trail: Trail::starting_at(&position), position, move_number, skipped: None }
+        let trail = Trail::starting_at(&position);
+        Game { trail, position, move_number, last_move: LastMove::Unknown, skipped: None }
     }
 
     pub fn position(&self) -> &Position {
@@ -141,6 +151,10 @@ impl Game {
         self.move_number
     }
 
+    pub fn last_move(&self) -> LastMove {
+        self.last_move
+    }
+
     /// Plays a legal move. `Move::NONE` passes, as annotators do, and is not allowed in check.
     pub fn play(&mut self, mv: Move) {
         if self.position.turn() == Color::Black {
@@ -148,8 +162,11 @@ impl Game {
         }
         if !mv.is_some() {
             *self = Game::new(self.position.pass(), self.move_number);
+            self.last_move = LastMove::Quiet;
             return;
         }
+        let capture = |victim| LastMove::Capture { square: mv.to(), victim };
+        self.last_move = self.position.victim(mv).map_or(LastMove::Quiet, capture);
         let is_leap = self.position.mover(mv) == Role::Pawn && mv.from().abs_diff(mv.to()) == 16;
         self.skipped = is_leap.then(|| Square::new(mv.from().to_u32().midpoint(mv.to().to_u32())));
         self.position = self.position.play(mv);
@@ -164,6 +181,13 @@ impl Game {
         let mut game = self.clone();
         moves.iter().for_each(|&mv| game.play(mv));
         game
+    }
+
+    /// The game before each of some legal moves, and after the last.
+    pub fn along(&self, moves: impl IntoIterator<Item = Move>) -> Vec<Game> {
+        let mut games = vec![self.clone()];
+        moves.into_iter().for_each(|mv| games.push(games[games.len() - 1].after(&[mv])));
+        games
     }
 
     pub fn ending(&self) -> Option<Ending> {

@@ -16,9 +16,9 @@ mod see;
 #[cfg(test)]
 pub mod tests;
 
-pub use game::{Ending, Game, Trail};
+pub use game::{Ending, Game, LastMove, Trail};
 pub use generate::MAX_MOVES;
 pub use moves::Move;
-pub use notation::read_san;
+pub use notation::{read_san, role_name};
 pub use position::{Position, role_index};
 pub use see::see_value;

@@ -57,6 +57,10 @@ fn validate(setup: Setup) -> Result<Chess, FenError> {
         .map_err(|error| FenError::Impossible(name_flaw(error.kinds())))
 }
 
+pub fn role_name(role: Role) -> &'static str {
+    ["pawn", "knight", "bishop", "rook", "queen", "king"][super::role_index(role)]
+}
+
 /// Reads algebraic notation, also as people type it: `0-0`, `e2-e4`, `a8Q` or `exd6ep`.
 pub fn read_san(word: &str) -> Option<San> {
     let word = word.trim_end_matches(['+', '#']).trim_end_matches("e.p.").trim_end_matches("ep");

@@ -12,6 +12,7 @@ use super::input::Input;
 use super::interrupt::Interrupt;
 use super::output::{self, Output};
 use super::{Failure, FileContext, terminal};
+use crate::analysis::examiner::Examiner;
 use crate::analysis::{page, review};
 use crate::engine::{Engine, Limits};
 use crate::formats::pgn::{Chunk, Chunks, Sheet};
@@ -65,20 +66,16 @@ impl Annotator<'_> {
     fn annotate(&mut self, mut sheet: Sheet, chunk: &Chunk) -> Result<String, Failure> {
         let (games, interrupt) = (sheet.games(), Interrupt::watch());
         let share = (chunk.text.len() / games.len()) as u64;
-        let verdicts = review::review(
-            &mut self.engine,
-            &games,
-            &sheet.main.plies,
-            &self.limits,
-            &|| interrupt.is_raised(),
-            || self.bar.inc(share),
-        );
+        let interrupted = &|| interrupt.is_raised();
+        let mut examiner = Examiner { engine: &mut self.engine, limits: &self.limits, interrupted };
+        let verdicts =
+            review::review(&mut examiner, &games, &sheet.main.plies, || self.bar.inc(share));
         self.bar.suspend(|| terminal::pass_on_notices(&mut self.engine));
         if let Some((path, html)) = &mut self.html {
             page::add_game(html, &sheet, &games, &verdicts).in_output(path)?;
         }
-        for (ply, verdict) in sheet.main.plies.iter_mut().zip(&verdicts) {
-            review::annotate(ply, verdict);
+        for ((game, ply), verdict) in games.iter().zip(&mut sheet.main.plies).zip(&verdicts) {
+            review::annotate(game, ply, verdict);
         }
         Ok(sheet.to_string())
     }

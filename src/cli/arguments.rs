@@ -75,15 +75,11 @@ impl Effort {
             ("Move Overhead", "0".into()),
             ("SyzygyPath", self.syzygy.clone().unwrap_or_default()),
         ] {
-            engine.set_raw_option(name, &value).map_err(Failure::new)?;
+            let outcome = engine.set_raw_option(name, &value);
+            terminal::pass_on_notices(&mut engine);
+            outcome.map_err(Failure::new)?;
         }
-        let found_none = engine.tablebase_files() == Some(0);
-        terminal::pass_on_notices(&mut engine);
-        if found_none {
-            Err(Failure::new("--syzygy: no tablebase file was found"))
-        } else {
-            Ok(engine)
-        }
+        Ok(engine)
     }
 }
 

@@ -29,6 +29,9 @@ pub struct Args {
     /// Start from these weights instead of the built-in ones
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
+    /// The starting weights were learned from this many positions, which count beside the new ones
+    #[arg(long, value_name = "POSITIONS", default_value_t = 0)]
+    experience: usize,
     /// Aim at this share of the game's result and the rest of the position's score, instead of at
     /// the scores that follow in the game
     #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(0..=100))]
@@ -80,20 +83,28 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut out = Output::create(&args.out).in_file(&args.out)?;
     let mut commentary = Commentary::beside(&args.out);
     let mut say = |line: std::fmt::Arguments| commentary.say(line);
-    let Dataset { mut training, held_out, games, repeated_games, .. } = load(&args.files)?;
+    let Dataset { mut training, mut held_out, games, repeated_games, .. } = load(&args.files)?;
     say(format_args!(
         "{} positions to learn from, {} held out; {games} games, {repeated_games} repeats left out",
         training.len(),
         held_out.len()
     ));
 
+    if let Some(percent) = args.result_share {
+        for sample in training.iter_mut().chain(&mut held_out) {
+            sample.outlook = sample.mixed(f32::from(percent) / 100.0);
+        }
+    }
     let settings = Settings {
         epochs: args.epochs.into(),
         rate: 1.0,
-        result_share: args.result_share.map(|percent| f32::from(percent) / 100.0),
+        experience: args.experience,
         regularisation: USUAL_REGULARISATION * f32::from(args.regularisation) / 100.0,
     };
     let mut tuner = Tuner::new(&start, settings, training.len());
+    if args.experience > 0 {
+        tuner.recall(&mut training);
+    }
     let held_out_loss = |tuner: &Tuner| match held_out.is_empty() {
         true => "too little data to hold any out".to_owned(),
         false => format!("held-out loss {:.6}", tuner.loss(&held_out)),

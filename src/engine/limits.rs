@@ -1,5 +1,7 @@
 //! What ends a search, and how much of the clock one move may use.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use shakmaty::{ByColor, Color};
@@ -14,7 +16,32 @@ pub struct Clock {
     pub increment: Duration,
 }
 
+/// A flag that another thread raises to end a search.
+#[derive(Clone, Debug)]
+pub struct StopFlag(Arc<AtomicBool>);
+
+impl PartialEq for StopFlag {
+    fn eq(&self, other: &StopFlag) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for StopFlag {}
+
 /// When a search ends.
+///
+/// ```
+/// use std::sync::{Arc, atomic::AtomicBool};
+/// use plumbline::{Engine, Limits};
+///
+/// // Any thread may raise this flag. Here it is up from the start.
+/// let stop = Arc::new(AtomicBool::new(true));
+/// let limits = Limits::depth(90).or(Limits::until(stop)).lines(2);
+/// let report = Engine::new()?.analyze("r3k3/pp6/8/8/8/8/PP6/R3K3 w - -", &[], &limits)?;
+/// let lines = report.lines();
+/// assert_ne!(lines[0].moves()[0], lines[1].moves()[0]);
+/// # Ok::<(), plumbline::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Limits {
     pub(crate) depth: Option<Depth>,
@@ -31,6 +58,7 @@ pub struct Limits {
     pub(crate) search_moves: Vec<Move>,
     /// How many lines to find, in place of the option `MultiPV`.
     pub(crate) lines: Option<usize>,
+    pub(crate) stop_flags: Vec<StopFlag>,
 }
 
 /// The time for one move.
@@ -62,6 +90,31 @@ impl Limits {
         Limits { move_time: Some(time), ..Limits::none() }
     }
 
+    /// Search until the flag is true. It is looked at about 50 times a second.
+    pub fn until(stop: Arc<AtomicBool>) -> Limits {
+        Limits { stop_flags: vec![StopFlag(stop)], ..Limits::none() }
+    }
+
+    /// End at whichever limit is reached first.
+    pub fn or(self, other: Limits) -> Limits {
+        fn first<T: Ord>(a: Option<T>, b: Option<T>) -> Option<T> {
+            a.into_iter().chain(b).min()
+        }
+        Limits {
+            depth: first(self.depth, other.depth),
+            nodes: first(self.nodes, other.nodes),
+            move_time: first(self.move_time, other.move_time),
+            lines: self.lines.max(other.lines),
+            stop_flags: [self.stop_flags, other.stop_flags].concat(),
+            ..self
+        }
+    }
+
+    /// Find this many best lines, in place of what the option `MultiPV` says.
+    pub fn lines(self, count: usize) -> Limits {
+        Limits { lines: Some(count.max(1)), ..self }
+    }
+
     pub(crate) fn none() -> Limits {
         Limits {
             depth: None,
@@ -74,14 +127,20 @@ impl Limits {
             ponder: false,
             search_moves: Vec::new(),
             lines: None,
+            stop_flags: Vec::new(),
         }
     }
 
-    /// Twice the time and the nodes, for twice the lines.
-    pub(crate) fn doubled(&self) -> Limits {
-        let (move_time, nodes) =
-            (self.move_time.map(|time| time * 2), self.nodes.map(|nodes| nodes.saturating_mul(2)));
+    /// So many times the time and the nodes.
+    pub(crate) fn scaled(&self, factor: f64) -> Limits {
+        let scale = |time: Duration| Duration::try_from_secs_f64(time.as_secs_f64() * factor);
+        let move_time = self.move_time.map(|time| scale(time).unwrap_or(time));
+        let nodes = self.nodes.map(|nodes| (nodes as f64 * factor).ceil() as u64);
         Limits { move_time, nodes, ..self.clone() }
+    }
+
+    pub(super) fn is_stopped(&self) -> bool {
+        self.stop_flags.iter().any(|flag| flag.0.load(Ordering::Relaxed))
     }
 
     fn is_timed(&self) -> bool {

@@ -11,7 +11,7 @@ mod timer;
 pub mod wdl;
 mod workers;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use crossbeam_channel::Receiver;
@@ -20,7 +20,7 @@ pub use limits::Limits;
 pub use report::{Event, Report, per_second};
 
 use crate::board::{Game, Move};
-use crate::eval::Weights;
+use crate::eval::{Baseline, Weights};
 use crate::search::{MAX_DEPTH, Signals, Tablebases, Task, TranspositionTable};
 use book::Book;
 use options::Settings;
@@ -34,12 +34,26 @@ pub enum Error {
     /// The FEN or a move is unreadable or illegal.
     #[error("{0}")]
     Position(String),
-    /// The option is unknown, or its value cannot be used. The old value stays.
+    /// The option is unknown, or its value cannot be used. The message says what holds now.
     #[error("{0}")]
     Option(String),
     /// The system refused memory or a thread.
     #[error("cannot start the engine: {0}")]
     System(#[from] std::io::Error),
+}
+
+impl Error {
+    pub(crate) fn position(cause: impl ToString) -> Error {
+        Error::Position(cause.to_string())
+    }
+}
+
+pub fn game_after(fen: &str, moves: &[&str]) -> Result<Game, Error> {
+    let mut game = Game::from_fen(fen).map_err(Error::position)?;
+    for word in moves {
+        game.play(game.position().parse_move(word).map_err(Error::position)?);
+    }
+    Ok(game)
 }
 
 /// A chess engine with its hash table and threads.
@@ -60,6 +74,8 @@ pub struct Engine {
     /// The weights as loaded, and with the style options applied.
     plain_weights: Arc<Weights>,
     weights: Arc<Weights>,
+    /// For those weights. It is worked out when a ledger is first wanted.
+    baseline: OnceLock<Baseline>,
     tablebases: Option<Tablebases>,
     book: Option<Book>,
     notices: Vec<String>,
@@ -85,6 +101,7 @@ impl Engine {
             tt: Arc::new(TranspositionTable::new(options::DEFAULT_HASH)?),
             plain_weights: Weights::built_in(),
             weights: Weights::built_in(),
+            baseline: OnceLock::new(),
             tablebases: None,
             book: None,
             notices: Vec::new(),
@@ -101,12 +118,7 @@ impl Engine {
     ///
     /// [`Error::Position`] if the FEN or a move is unreadable or illegal.
     pub fn analyze(&mut self, fen: &str, moves: &[&str], limits: &Limits) -> Result<Report, Error> {
-        let mut game = Game::from_fen(fen).map_err(|error| Error::Position(error.to_string()))?;
-        for word in moves {
-            let mv = game.position().parse_move(word);
-            game.play(mv.map_err(|error| Error::Position(error.to_string()))?);
-        }
-        Ok(self.search(&game, limits, || false, |_| {}))
+        Ok(self.search(&game_after(fen, moves)?, limits, || false, |_| {}))
     }
 
     /// Searches to the end, or until `interrupted` says so, and shows each iteration to `observer`.
@@ -125,7 +137,7 @@ impl Engine {
                 Err(error) if error.is_disconnected() => panic!("the search thread has died"),
                 _ => {}
             }
-            if interrupted() {
+            if interrupted() || limits.is_stopped() {
                 self.stop();
             }
         }
@@ -223,6 +235,10 @@ impl Engine {
 
     pub(crate) fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    pub(crate) fn baseline(&self) -> &Baseline {
+        self.baseline.get_or_init(|| Baseline::new(self.weights.clone()))
     }
 
     pub(crate) fn weights(&self) -> &Arc<Weights> {

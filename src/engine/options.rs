@@ -288,7 +288,10 @@ impl Engine {
             )
         });
         self.reset();
-        Ok(())
+        match self.tablebase_files() {
+            Some(0) => Err("no tablebase file was found, so none is in use".to_owned()),
+            _ => Ok(()),
+        }
     }
 
     fn load_book(&mut self, path: Option<&Path>) -> Outcome {
@@ -322,6 +325,7 @@ impl Engine {
         let styled = self.plain_weights.styled(|family| self.settings.style[family as usize]);
         if styled != *self.weights {
             self.weights = Arc::new(styled);
+            self.baseline.take();
             self.reset();
         }
     }

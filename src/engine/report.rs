@@ -61,6 +61,11 @@ impl Report {
         self.best().score.moves_to_mate()
     }
 
+    /// A report for each line that was found, best first.
+    pub fn lines(&self) -> Vec<Report> {
+        self.lines.iter().map(|line| Report { lines: vec![line.clone()], ..*self }).collect()
+    }
+
     /// The nodes searched by all threads.
     pub fn nodes(&self) -> u64 {
         self.nodes

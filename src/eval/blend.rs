@@ -27,6 +27,31 @@ pub const LANE_NAMES: [&str; LANES] =
 const FULL: i32 = 24;
 const FULL_SCALE: i32 = 16;
 
+/// From 24, with all the pieces on the board, to 0 with none.
+#[inline(always)]
+pub fn phase(position: &Position) -> i32 {
+    let count = |role: Role| position.role(role).count() as i32;
+    let minors = count(Role::Knight) + count(Role::Bishop);
+    (minors + 2 * count(Role::Rook) + 4 * count(Role::Queen)).min(FULL)
+}
+
+/// The factors that the material decides. `lead` is White's, in pawns.
+#[inline(always)]
+fn factors(phase: i32, lead: i32, pawns: i32) -> [i32; LANES] {
+    let ahead = lead.clamp(-3, 3) * FULL / 3;
+    // The usual number of pawns falls with the phase, from 14 to 6.
+    let many_pawns = (3 * (pawns - 6) - phase) * 3 / 2;
+    let halfway = phase * (FULL - phase) / 6 - FULL / 2;
+    let late = (FULL - 4 * phase).max(0);
+    [phase, FULL - phase, ahead, ahead.abs(), many_pawns, 0, halfway, late]
+}
+
+/// The factor for this many pairs of pawns that stand head to head.
+#[inline(always)]
+fn blocked(rams: i32) -> i32 {
+    (rams - 1) * FULL / 3
+}
+
 /// The factor of each lane for White, and the share of the score that drawish material leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Zeroable)]
 pub struct Blend {
@@ -44,20 +69,25 @@ impl Blend {
     /// The part that the material decides, which the search remembers.
     #[inline(always)]
     pub(super) fn of_material(position: &Position) -> Blend {
-        let count = |role: Role| position.role(role).count() as i32;
-        let minors = count(Role::Knight) + count(Role::Bishop);
-        let phase = (minors + 2 * count(Role::Rook) + 4 * count(Role::Queen)).min(FULL);
-        let pawns = |side: Color| position.pieces(side, Role::Pawn);
-        let points = |side: Color| non_pawn_material(position, side) + pawns(side).count() as i32;
+        let pawns = |side: Color| position.pieces(side, Role::Pawn).count() as i32;
+        let points = |side: Color| non_pawn_material(position, side) + pawns(side);
         let lead = points(Color::White) - points(Color::Black);
-
-        let ahead = lead.clamp(-3, 3) * FULL / 3;
-        // The usual number of pawns falls with the phase, from 14 to 6.
-        let many_pawns = (3 * (count(Role::Pawn) - 6) - phase) * 3 / 2;
-        let halfway = phase * (FULL - phase) / 6 - FULL / 2;
-        let late = (FULL - 4 * phase).max(0);
-        let factors = [phase, FULL - phase, ahead, ahead.abs(), many_pawns, 0, halfway, late];
+        let factors = factors(phase(position), lead, pawns(Color::White) + pawns(Color::Black));
         Blend { factors, scale: FULL_SCALE, draws: Candidates::of(position) }
+    }
+
+    /// The factors at the corners of all that a position can be. Whatever is never negative at
+    /// these is never negative.
+    pub fn extremes() -> impl Iterator<Item = [i32; LANES]> {
+        let pawns_and_rams = (0..=8).map(|rams| (2 * rams, rams)).chain([(16, 0)]);
+        let stages = (0..=FULL).flat_map(|phase| [-3, 0, 3].map(|lead| (phase, lead)));
+        stages.flat_map(move |(phase, lead)| {
+            pawns_and_rams.clone().map(move |(pawns, rams)| {
+                let mut factors = factors(phase, lead, pawns);
+                factors[BLOCKED] = blocked(rams);
+                factors
+            })
+        })
     }
 
     /// Adds what depends on where the men stand.
@@ -65,7 +95,7 @@ impl Blend {
     pub(super) fn with_squares(mut self, position: &Position) -> Blend {
         let pawns = |side: Color| position.pieces(side, Role::Pawn);
         let rams = forward(Color::White, pawns(Color::White)) & pawns(Color::Black);
-        self.factors[BLOCKED] = (rams.count() as i32 - 1) * FULL / 3;
+        self.factors[BLOCKED] = blocked(rams.count() as i32);
         let [phase, ..] = self.factors;
         if let Some((_, rule)) = self.known_draw(position) {
             self.scale = rule.scale;

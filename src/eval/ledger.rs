@@ -1,75 +1,135 @@
-//! The sink that people read: it keeps every term with its side, place and value.
+//! The sink that people read: it gathers the terms into entries with a side, a place and a value.
 
-use shakmaty::{Bitboard, Color, Square};
+use shakmaty::{Bitboard, Color, Piece, Role, Square};
 
-use super::features::{self, tables};
+use super::features::{self, table_of};
 use super::sink::Sink;
 use super::term::Term;
-use super::{Blend, Family, MAX_EVAL, Weights};
-use crate::board::Position;
+use super::{Blend, Family, LANES, MAX_EVAL, Theme, Weights};
+use crate::board::{Position, role_name};
 
 /// One reason in the ledger.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     pub family: Family,
-    /// What a player would call it.
-    pub name: String,
+    pub theme: Theme,
+    /// The name of its table. An entry that gathers several has none.
+    pub(super) label: Option<String>,
     /// The side that it counts for or against.
     pub side: Color,
     /// The pieces or squares that it concerns, if any.
     pub place: Bitboard,
-    /// The place is a set of squares, whatever stands on them.
-    is_area: bool,
-    /// Its worth to White in centipawns, after blending.
+    /// What stands there, unless the place is a set of mere squares.
+    pub piece: Option<Piece>,
+    /// The sum of its weights, before blending.
+    pub(super) lanes: [i32; LANES],
+    /// Its worth to White in centipawns.
     pub value: f64,
 }
 
 impl Entry {
-    /// The square of the one piece that the entry is about, if there is one.
-    pub fn piece_square(&self) -> Option<Square> {
-        self.place.single_square().filter(|_| !self.is_area)
+    /// An entry that no table reports.
+    pub(super) fn apart(family: Family, theme: Theme, side: Color, value: f64) -> Entry {
+        let (place, lanes) = (Bitboard::EMPTY, [0; LANES]);
+        Entry { family, theme, label: None, side, place, piece: None, lanes, value }
+    }
+
+    /// Its worth to the side that it counts for.
+    pub fn worth(&self) -> f64 {
+        self.side.fold_wb(self.value, -self.value)
+    }
+
+    pub fn is_gathered(&self) -> bool {
+        self.label.is_none()
+    }
+
+    /// The role of the side's own man or men that the entry is about.
+    pub fn own_role(&self) -> Option<Role> {
+        self.piece.filter(|piece| piece.color == self.side).map(|piece| piece.role)
+    }
+
+    fn called(&self, pattern: &str) -> String {
+        let role = self.piece.map_or("", |piece| role_name(piece.role));
+        self.label.clone().unwrap_or_else(|| pattern.replace("{}", role))
+    }
+
+    /// What a player would call it, such as "bad bishop".
+    pub fn name(&self) -> String {
+        let names = self.theme.names();
+        let name = self.called(if self.worth() < 0.0 { names.worse } else { names.better });
+        if self.is_gathered() && self.place.more_than_one() { name + "s" } else { name }
+    }
+
+    /// Its name whichever way it counts, such as "king safety".
+    pub fn subject(&self) -> String {
+        self.called(self.theme.names().subject)
     }
 }
 
-/// The whole evaluation of a position, term by term.
+/// The whole evaluation of a position. [`super::Baseline`] makes one that people can read.
 #[derive(Clone, Debug)]
 pub struct Ledger {
     pub entries: Vec<Entry>,
     pub blend: Blend,
+    /// What the tables of each family add up to for White, by the side that they count for.
+    families: [[f64; 2]; Family::ALL.len()],
 }
 
 struct Recorder<'a> {
+    position: &'a Position,
     weights: &'a Weights,
     ledger: Ledger,
 }
 
 impl Recorder<'_> {
-    fn record(&mut self, side: Color, term: Term, count: i32, place: Bitboard, is_area: bool) {
-        if count == 0 {
+    /// `square` has the man that the term is about, if there is one.
+    fn record(
+        &mut self,
+        side: Color,
+        term: Term,
+        count: i32,
+        place: Bitboard,
+        square: Option<Square>,
+    ) {
+        let (start, table) = table_of(term);
+        if count == 0 && table.name.is_some() {
             return;
         }
-        let (start, table) =
-            tables().take_while(|&(start, _)| start <= term).last().expect("terms start at zero");
-        let (family, name) = (table.family, table.name_at(term - start));
-        let lanes = self.weights.get(term).iter().zip(self.ledger.blend.factors(side));
-        let worth: f64 = lanes.map(|(&value, factor)| f64::from(value) * factor).sum();
-        let value = worth * f64::from(count);
-        // Several tables may refine one idea. Under one name, they make one entry.
-        let entries = &mut self.ledger.entries;
-        match entries.iter_mut().find(|e| (e.side, e.place, &e.name) == (side, place, &name)) {
-            Some(entry) => entry.value += value,
-            None => entries.push(Entry { family, name, side, place, is_area, value }),
+        let (family, theme, label) = (table.family, table.theme, table.name_at(term - start));
+        let piece = square.and_then(|square| self.position.piece_at(square));
+        let (place, piece) = match (&label, piece) {
+            (None, _) if theme.is_of_the_side() => (Bitboard::EMPTY, None),
+            // A pawn's square means little without its neighbours'.
+            (None, Some(Piece { role: Role::Pawn, .. })) if theme == Theme::Placement => {
+                (self.position.pieces(side, Role::Pawn), piece)
+            }
+            _ => (place, piece),
+        };
+        let Ledger { entries, blend, families } = &mut self.ledger;
+        let is_same = |entry: &Entry| {
+            (entry.theme, entry.side, entry.place, &entry.label) == (theme, side, place, &label)
+        };
+        let index = entries.iter().rposition(is_same).unwrap_or(entries.len());
+        if index == entries.len() {
+            entries.push(Entry { label, place, piece, ..Entry::apart(family, theme, side, 0.0) });
+        }
+        let (entry, factors) = (&mut entries[index], blend.factors(side));
+        for (lane, &weight) in self.weights.get(term).iter().enumerate() {
+            let amount = i32::from(weight) * count;
+            entry.lanes[lane] += amount;
+            entry.value += f64::from(amount) * factors[lane];
+            families[family as usize][side as usize] += f64::from(amount) * factors[lane];
         }
     }
 }
 
 impl Sink for Recorder<'_> {
     fn count(&mut self, side: Color, term: Term, count: i32, place: Bitboard) {
-        self.record(side, term, count, place, false);
+        self.record(side, term, count, place, place.single_square());
     }
 
     fn all(&mut self, side: Color, term: Term, squares: Bitboard) {
-        self.record(side, term, squares.count() as i32, squares, true);
+        self.record(side, term, squares.count() as i32, squares, None);
     }
 
     fn each(&mut self, side: Color, term: Term, pieces: Bitboard) {
@@ -82,16 +142,16 @@ impl Ledger {
         let blend = Blend::of(position);
         let draw = blend.known_draw(position);
         let shown = if draw.is_some() { blend.unscaled() } else { blend };
-        let mut recorder =
-            Recorder { weights, ledger: Ledger { entries: Vec::new(), blend: shown } };
+        let ledger = Ledger { entries: Vec::new(), blend: shown, families: Default::default() };
+        let mut recorder = Recorder { position, weights, ledger };
         features::all(position, &mut recorder);
         let mut ledger = recorder.ledger;
         // A known draw leaves the terms as they are, and takes back what they add up to.
         if let Some((side, rule)) = draw {
-            let (name, value) =
-                (rule.name.to_owned(), ledger.sum(|_| true) * (blend.scale() - 1.0));
-            let (family, place) = (Family::Endgame, Bitboard::EMPTY);
-            ledger.entries.push(Entry { family, name, side, place, is_area: false, value });
+            let value = ledger.sum(|_| true) * (blend.scale() - 1.0);
+            let entry = Entry::apart(Family::Endgame, Theme::KnownDraw, side, value);
+            ledger.entries.push(Entry { label: Some(rule.name.to_owned()), ..entry });
+            ledger.families[Family::Endgame as usize][side as usize] += value;
         }
         ledger
     }
@@ -99,6 +159,11 @@ impl Ledger {
     /// The worth to White of the chosen entries, in centipawns.
     pub fn sum(&self, chosen: impl Fn(&Entry) -> bool) -> f64 {
         self.entries.iter().filter(|entry| chosen(entry)).fold(0.0, |sum, entry| sum + entry.value)
+    }
+
+    /// The worth to White of a side's terms in one family, against no baseline.
+    pub fn family(&self, family: Family, side: Color) -> f64 {
+        self.families[family as usize][side as usize]
     }
 
     /// The score for White in whole centipawns, exactly as the search gets it.

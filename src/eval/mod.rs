@@ -5,6 +5,7 @@
 //! and [`Coefficients`] keeps the sparse vector for the tuner.
 
 mod attacks;
+mod baseline;
 mod blend;
 mod coefficients;
 mod draws;
@@ -17,9 +18,11 @@ mod sink;
 mod term;
 #[cfg(test)]
 mod tests;
+mod theme;
 mod weights;
 mod weights_file;
 
+pub use baseline::Baseline;
 pub use blend::{Blend, LANES, PHASES};
 pub use coefficients::Coefficients;
 pub use evaluator::{Evaluator, MAX_EVAL};
@@ -27,6 +30,7 @@ pub use features::squares::{FIRST_PLAIN, PAWN_PAIRS, pattern};
 pub use features::{TERM_COUNT, floors, mating_side, tables};
 pub use ledger::{Entry, Ledger};
 pub use term::Family;
+pub use theme::Theme;
 pub use weights::Weights;
 
 /// A lead of 400 centipawns stands for odds of ten to one. This fixes the unit of all scores.

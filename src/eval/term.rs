@@ -1,9 +1,11 @@
 //! Terms: the named places in the weight vector, grouped in tables and families.
 
+use super::theme::{Sense, Theme};
+
 /// The index of one weight.
 pub type Term = usize;
 
-/// A theme of the evaluation.
+/// A part of the evaluation, which an option can scale.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Family {
     Material,
@@ -48,22 +50,32 @@ pub struct Axis {
     pub labels: &'static [&'static str],
     /// Neighbours along an ordered axis mean nearly the same, so the tuner keeps them close.
     pub ordered: bool,
+    /// Whether each step along it is a gain or a loss. A table has at most one such axis.
+    pub step: Sense,
 }
 
 impl Axis {
     pub const fn unordered(self) -> Axis {
         cases(self.labels)
     }
+
+    pub const fn rising(self) -> Axis {
+        Axis { step: Sense::Asset, ..self }
+    }
+
+    pub const fn falling(self) -> Axis {
+        Axis { step: Sense::Flaw, ..self }
+    }
 }
 
 /// An axis of unrelated cases.
 pub const fn cases(labels: &'static [&'static str]) -> Axis {
-    Axis { labels, ordered: false }
+    Axis { labels, ordered: false, step: Sense::Neither }
 }
 
 /// An axis of steps along a scale.
 pub const fn steps(labels: &'static [&'static str]) -> Axis {
-    Axis { labels, ordered: true }
+    Axis { labels, ordered: true, step: Sense::Neither }
 }
 
 /// The numbers from 0 to `most`.
@@ -107,8 +119,11 @@ pub struct Definition {
     pub axes: &'static [Axis],
     /// The size, in centipawns, that the tuner expects of these weights before it sees any game.
     pub spread: u16,
+    pub sense: Sense,
+    pub theme: Theme,
     /// What a player would call the term. `{0}` stands for its label on the first axis, and so on.
-    pub name: &'static str,
+    /// A table without a name is shown as a part of its theme.
+    pub name: Option<&'static str>,
 }
 
 impl Definition {
@@ -144,11 +159,26 @@ impl Definition {
     }
 
     /// The player's name for the term `offset` places into the table.
-    pub fn name_at(&self, offset: usize) -> String {
-        let labels = self.labels(offset).into_iter().enumerate();
-        labels.fold(self.name.to_owned(), |name, (axis, label)| {
+    pub fn name_at(&self, offset: usize) -> Option<String> {
+        let (name, labels) = (self.name?, self.labels(offset).into_iter().enumerate());
+        Some(labels.fold(name.to_owned(), |name, (axis, label)| {
             name.replace(&format!("{{{axis}}}"), &spoken(label))
-        })
+        }))
+    }
+
+    pub fn sense_at(&self, offset: usize) -> Sense {
+        match self.sense {
+            Sense::ByCase(senses) => senses[offset * senses.len() / self.size()],
+            sense => sense,
+        }
+    }
+
+    /// The offset that is a step before this one on an axis that rises or falls, and which it does.
+    pub fn step_to(&self, offset: usize) -> Option<(usize, Sense)> {
+        let index = self.axes.iter().position(|axis| axis.step != Sense::Neither)?;
+        let stride: usize = self.axes[index + 1..].iter().map(|axis| axis.labels.len()).product();
+        let axis = self.axes[index];
+        (!(offset / stride).is_multiple_of(axis.labels.len())).then(|| (offset - stride, axis.step))
     }
 }
 
@@ -219,11 +249,12 @@ impl Table<0> {
     }
 }
 
-/// Declares the tables of one file as `CONSTANT: "key" [axes] ~spread, "name";`. They follow
-/// those of the module named after `after`.
+/// Declares the tables of one file as `CONSTANT: "key" [axes] ~spread, Sense, Theme, "name";`.
+/// They follow those of the module named after `after`.
 macro_rules! terms {
     ($family:ident after $start:expr;
-     $($(#[$doc:meta])* $table:ident: $key:literal [$($axis:expr),*] ~$spread:literal, $name:literal;)+
+     $($(#[$doc:meta])* $table:ident: $key:literal [$($axis:expr),*] ~$spread:literal,
+       $sense:expr, $theme:ident $(, $name:literal)?;)+
     ) => {
         pub const DEFINITIONS: &[$crate::eval::term::Definition] = &[$(
             $crate::eval::term::Definition {
@@ -231,7 +262,12 @@ macro_rules! terms {
                 key: $key,
                 axes: &[$($axis),*],
                 spread: $spread,
-                name: $name,
+                sense: {
+                    use $crate::eval::theme::Sense::*;
+                    $sense
+                },
+                theme: $crate::eval::theme::Theme::$theme,
+                name: [$(Some($name),)? None][0],
             }
         ),+];
         pub const END: usize = $crate::eval::term::end_of($start, DEFINITIONS, DEFINITIONS.len());

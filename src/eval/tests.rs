@@ -77,16 +77,41 @@ fn a_pattern_is_the_same_two_men_in_the_same_relation() {
 #[test]
 fn the_ledger_adds_up_to_the_score() {
     for weights in [random_weights(3), Weights::built_in()] {
-        let mut evaluator = Evaluator::new(weights.clone());
+        let (mut evaluator, baseline) = (Evaluator::new(weights.clone()), Baseline::new(weights));
         for game in random_positions(3, 12).iter().step_by(5) {
-            assert_eq!(
-                Ledger::of(game.position(), &weights).total(),
-                for_white(&mut evaluator, game),
-                "{}",
-                game.fen()
-            );
+            let total = baseline.ledger(game.position()).total();
+            assert_eq!(total, for_white(&mut evaluator, game), "{}", game.fen());
         }
     }
+}
+
+#[test]
+fn no_flaw_counts_for_its_owner_and_no_asset_against() {
+    let (baseline, mut judged) = (Baseline::new(Weights::built_in()), 0);
+    for game in random_positions(6, 40).iter().step_by(5) {
+        for entry in baseline.ledger(game.position()).entries {
+            let sign = match entry.theme {
+                Theme::Pin | Theme::IsolatedPawn | Theme::DoubledPawn | Theme::BackwardPawn => -1.0,
+                Theme::BishopPair | Theme::Outpost | Theme::PawnChain | Theme::Castling => 1.0,
+                _ => continue,
+            };
+            judged += 1;
+            assert!(sign * entry.worth() > -1e-6, "{} in {}", entry.name(), game.fen());
+        }
+    }
+    assert!(judged > 1000);
+}
+
+#[test]
+fn a_term_in_degrees_is_named_for_how_it_departs_from_the_usual() {
+    let position = game("2b1k3/1p1b1p2/p1p1p1p1/P1PpP1P1/1P1P1P2/3B4/8/4K3 w - -");
+    let ledger = Baseline::new(Weights::built_in()).ledger(position.position());
+    let names = |square: Square| -> Vec<String> {
+        ledger.entries.iter().filter(|e| e.place == square.into()).map(Entry::name).collect()
+    };
+    assert!(names(Square::D3).contains(&"good bishop".to_owned()));
+    assert!(names(Square::C8).contains(&"bad bishop".to_owned()));
+    assert!(names(Square::C8).contains(&"passive bishop".to_owned()));
 }
 
 #[test]
@@ -106,20 +131,20 @@ fn features_are_found_where_a_player_sees_them() {
         ("4k3/pp3ppp/3p4/3N4/4P3/8/8/4K3 w - -", "outpost", Color::White, D5),
         ("4k3/5ppp/8/8/1P6/8/5PPP/4K3 w - -", "passed pawn", Color::White, B4),
         ("4k3/5ppp/8/3p4/8/4P3/5PPP/4K3 w - -", "isolated pawn", Color::Black, D5),
-        ("4k3/8/3p4/4p3/4P3/8/8/4K3 w - -", "unopposed pawn", Color::Black, D6),
+        ("4k3/8/3p4/4p3/4P3/8/8/4K3 w - -", "protected pawn", Color::Black, E5),
         ("4k3/8/3p4/4p3/2P1P3/8/8/4K3 w - -", "backward pawn", Color::Black, D6),
         ("4k3/pp6/8/8/8/8/PP6/3RK3 w - -", "rook on an open file", Color::White, D1),
         ("4k3/8/2n5/1B6/8/8/P7/4K3 w - -", "pinned knight", Color::Black, C6),
         ("4k3/8/8/2n5/3P4/8/8/4K3 b - -", "pawn attack on a loose knight", Color::White, C5),
         ("6k1/5ppp/8/8/8/8/8/R3K3 w - -", "exposure to rook checks", Color::Black, G8),
         ("4k3/8/8/8/3K4/8/4P3/8 w - -", "king on a key square", Color::White, D4),
-        ("4k3/pp6/8/3N4/8/8/8/4K3 w - -", "knight among enemy pawns", Color::White, D5),
+        ("4k3/pp6/8/3N4/8/8/8/4K3 w - -", "knight placement", Color::White, D5),
         ("4k3/8/8/4N3/8/8/P7/K3R3 w - -", "exposure to a discovered check", Color::Black, E8),
         ("8/8/8/P4k2/8/8/8/4K3 w - -", "passed pawn that the king cannot catch", Color::White, A5),
     ] {
         let entries = Ledger::of(game(fen).position(), &Weights::built_in()).entries;
         assert!(
-            entries.iter().any(|e| (&*e.name, e.side, e.place) == (name, side, square.into())),
+            entries.iter().any(|e| (&*e.subject(), e.side, e.place) == (name, side, square.into())),
             "{name}"
         );
     }
@@ -143,8 +168,7 @@ fn a_style_scales_one_family_and_no_other() {
     let (position, plain) = (random_positions(4, 1)[30].position().clone(), Weights::built_in());
     let styled = plain.styled(|family| if family == Family::Mobility { 200 } else { 100 });
     for family in Family::ALL {
-        let sum =
-            |weights: &Weights| Ledger::of(&position, weights).sum(|entry| entry.family == family);
+        let sum = |weights: &Weights| Ledger::of(&position, weights).family(family, Color::White);
         let factor = if family == Family::Mobility { 2.0 } else { 1.0 };
         assert!((sum(&styled) - factor * sum(&plain)).abs() < 1e-6);
     }

@@ -2,6 +2,7 @@
 
 mod archive;
 pub mod book;
+mod constraints;
 pub mod dataset;
 mod import;
 pub mod openings;

@@ -16,6 +16,8 @@ const LEANING_SPREAD: (f32, f32) = (0.35, 20.0);
 
 /// All places are slots of the tuner's vector.
 pub struct Prior {
+    /// The weights that count as zero.
+    centre: Vec<f32>,
     /// How strongly each number is drawn to zero, or to the average of its pattern.
     pull: Vec<f32>,
     /// Pairs of numbers, and how strongly they are drawn together.
@@ -26,7 +28,7 @@ pub struct Prior {
 
 impl Prior {
     /// `strength` is the loss that a weight one spread from zero costs, times two.
-    pub fn new(strength: f32) -> Prior {
+    pub fn new(strength: f32, centre: Vec<f32>) -> Prior {
         let (mut pull, mut springs) = (Vec::new(), Vec::new());
         for (start, table) in tables() {
             let spread = f32::from(table.spread);
@@ -46,11 +48,12 @@ impl Prior {
         pairs.sort_by_key(|&term| pattern(term));
         let patterns = pairs.chunk_by(|&a, &b| pattern(a) == pattern(b));
         let patterns = patterns.map(|terms| terms.iter().map(|&term| slot(term)).collect());
-        Prior { pull, springs, patterns: patterns.collect() }
+        Prior { centre, pull, springs, patterns: patterns.collect() }
     }
 
     pub fn add_gradient(&self, weights: &[f32], gradient: &mut [f32]) {
-        for ((slope, weight), pull) in gradient.iter_mut().zip(weights).zip(&self.pull) {
+        let weights: Vec<f32> = weights.iter().zip(&self.centre).map(|(a, b)| a - b).collect();
+        for ((slope, weight), pull) in gradient.iter_mut().zip(&weights).zip(&self.pull) {
             *slope += pull * weight;
         }
         for pattern in &self.patterns {

@@ -213,7 +213,7 @@ fn the_tuner_sees_the_score_that_the_search_sees() {
     let mut evaluator = Evaluator::new(weights.clone().into());
     let samples: Vec<Sample> =
         random_positions(1, 30).iter().map(|game| labelled_by(&mut evaluator, game)).collect();
-    let settings = Settings { epochs: 1, rate: 0.0, result_share: None, regularisation: 0.0 };
+    let settings = Settings { epochs: 1, rate: 0.0, experience: 0, regularisation: 0.0 };
     let tuner = Tuner::new(&weights, settings, samples.len());
     // The search rounds to a whole centipawn.
     let rounding = f64::from(expected_result(1.0) - 0.5).powi(2);
@@ -250,7 +250,7 @@ fn the_tuner_recovers_planted_weights() {
         positions.map(|game| labelled_by(&mut truth, &game)).collect()
     };
     let (mut samples, unseen) = (labelled(2, 300), labelled(3, 30));
-    let settings = Settings { epochs: 120, rate: 20.0, result_share: None, regularisation: 200.0 };
+    let settings = Settings { epochs: 120, rate: 20.0, experience: 0, regularisation: 200.0 };
     let mut tuner = Tuner::new(&Weights::zero(), settings, samples.len());
     let ignorant = tuner.loss(&unseen);
     for _ in 0..settings.epochs {
@@ -264,6 +264,23 @@ fn the_tuner_recovers_planted_weights() {
             assert!((found - planted).abs() <= 20 + planted / 3, "{term}: {found} for {planted}");
         }
     }
+}
+
+#[test]
+fn experience_keeps_a_few_games_from_undoing_what_was_learned() {
+    let positions = random_positions(4, 20);
+    let drawn = positions.iter().map(|game| Sample::new(game.position(), None, 0.5));
+    let mut truth = Evaluator::new(Weights::built_in());
+    let old: Vec<Sample> = positions.iter().map(|game| labelled_by(&mut truth, game)).collect();
+    let [naive, experienced] = [0, 1_000_000].map(|experience| {
+        let mut samples: Vec<Sample> = drawn.clone().collect();
+        let settings = Settings { epochs: 20, rate: 1.0, experience, regularisation: 0.05 };
+        let mut tuner = Tuner::new(&Weights::built_in(), settings, samples.len());
+        tuner.recall(&mut samples);
+        (0..settings.epochs).for_each(|_| _ = tuner.epoch(&mut samples, |_| {}));
+        tuner.loss(&old)
+    });
+    assert!(experienced < naive / 20.0);
 }
 
 #[test]

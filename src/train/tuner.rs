@@ -6,10 +6,11 @@
 use rayon::prelude::*;
 use shakmaty::Color;
 
+use super::constraints::Constraints;
 use super::prior::Prior;
 use super::sample::Sample;
 use super::vector::{self, Factors, LENGTH};
-use crate::eval::{Blend, Coefficients, PHASES, STEEPNESS, Weights, expected_result, floors};
+use crate::eval::{Blend, Coefficients, STEEPNESS, Weights, expected_result};
 
 const BATCH: usize = 16_384;
 /// A batch is cut into this many parts, whatever the cores, so that all machines sum alike.
@@ -23,15 +24,15 @@ pub struct Settings {
     pub epochs: usize,
     /// The first step size, in centipawns. It falls to nothing over the epochs.
     pub rate: f32,
-    /// The game result's share of the target, the rest being the search's score. Without one, the
-    /// target is the sample's outlook.
-    pub result_share: Option<f32>,
     pub regularisation: f32,
+    /// How many positions the starting weights were learned from, if they are to count too.
+    pub experience: usize,
 }
 
 pub struct Tuner {
     settings: Settings,
     prior: Prior,
+    constraints: Constraints,
     weights: Vec<f32>,
     momentum: Vec<f32>,
     variance: Vec<f32>,
@@ -43,10 +44,15 @@ pub struct Tuner {
 
 impl Tuner {
     pub fn new(start: &Weights, settings: Settings, samples: usize) -> Tuner {
+        let weights = vector::from_weights(start);
+        // What the starting weights have learned includes the prior, which then centres on them.
+        let centre = if settings.experience > 0 { weights.clone() } else { vec![0.0; LENGTH] };
+        let strength = settings.regularisation / (samples as f32 + settings.experience as f32);
         Tuner {
             settings,
-            prior: Prior::new(settings.regularisation / samples as f32),
-            weights: vector::from_weights(start),
+            prior: Prior::new(strength, centre),
+            constraints: Constraints::new(),
+            weights,
             momentum: vec![0.0; LENGTH],
             variance: vec![0.0; LENGTH],
             is_fixed: vec![false; LENGTH],
@@ -56,9 +62,34 @@ impl Tuner {
         }
     }
 
-    /// The weights so far, in whole centipawns.
+    /// The weights so far, in whole centipawns. Before the first step they are as they came.
     pub fn weights(&self) -> Weights {
-        vector::to_weights(&self.weights)
+        let mut weights = self.weights.clone();
+        if self.steps > 0 {
+            self.constraints.round(&mut weights);
+        }
+        vector::to_weights(&weights)
+    }
+
+    /// Mixes what the starting weights say of each sample into its outlook, by their share of all
+    /// the positions. To the second order, that is the same as learning from the old ones again.
+    pub fn recall(&self, samples: &mut [Sample]) {
+        let old = self.settings.experience as f32;
+        let share = old / (old + samples.len() as f32);
+        samples.par_iter_mut().for_each_init(Coefficients::default, |coefficients, sample| {
+            sample.outlook += share * (self.predict(sample, coefficients).0 - sample.outlook);
+        });
+    }
+
+    /// The result that the weights expect, and the factors of their lanes.
+    #[inline(always)]
+    fn predict(&self, sample: &Sample, coefficients: &mut Coefficients) -> (f32, Factors) {
+        let position = sample.position();
+        let (blend, unfaded) = (Blend::of(&position), sample.unfaded(&position));
+        let factors = [Color::Black, Color::White]
+            .map(|side| blend.factors(side).map(|factor| (factor * unfaded) as f32));
+        coefficients.fill(&position);
+        (expected_result(vector::dot(&self.weights, coefficients, &factors)), factors)
     }
 
     /// The mean squared error of the predicted results.
@@ -104,21 +135,12 @@ impl Tuner {
         let mut coefficients = Coefficients::default();
         let mut loss = 0.0;
         for sample in samples {
-            let position = sample.position();
-            let (blend, unfaded) = (Blend::of(&position), sample.unfaded(&position));
-            let factors = [Color::Black, Color::White]
-                .map(|side| blend.factors(side).map(|factor| (factor * unfaded) as f32));
-            coefficients.fill(&position);
-            let predicted = expected_result(vector::dot(&self.weights, &coefficients, &factors));
-            let error = predicted - self.target(sample);
+            let (predicted, factors) = self.predict(sample, &mut coefficients);
+            let error = predicted - sample.outlook;
             visit(&coefficients, &factors, 2.0 * error * predicted * (1.0 - predicted) * STEEPNESS);
             loss += f64::from(error * error);
         }
         loss
-    }
-
-    fn target(&self, sample: &Sample) -> f32 {
-        self.settings.result_share.map_or(sample.outlook, |share| sample.mixed(share))
     }
 
     fn add_gradient(&self, samples: &[Sample], batch_size: usize, gradient: &mut [f32]) -> f64 {
@@ -159,10 +181,10 @@ impl Tuner {
                 self.fix_weightiest(share);
             }
         }
-        for (term, least) in floors() {
-            let lanes = &mut self.weights[vector::slot(term)..vector::slot(term + 1)];
-            lanes[..PHASES].iter_mut().for_each(|weight| *weight = weight.max(least as f32));
-            lanes[PHASES..].fill(0.0);
-        }
+        let give = |slot: usize| match self.is_fixed[slot] {
+            true => 0.0,
+            false => 1.0 / (self.variance[slot].sqrt() + 1e-12),
+        };
+        self.constraints.project(&mut self.weights, give);
     }
 }

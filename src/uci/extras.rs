@@ -30,9 +30,8 @@ pub fn evaluation(position: &Position, weights: &Weights) -> String {
     let ledger = Ledger::of(position, weights);
     let row = |name: &str, family: Option<Family>| {
         let [white, black] = [Color::White, Color::Black].map(|side| {
-            ledger.sum(|entry| {
-                entry.side == side && family.is_none_or(|family| family == entry.family)
-            })
+            let chosen = Family::ALL.into_iter().filter(|&it| family.is_none_or(|one| one == it));
+            chosen.fold(0.0, |sum, family| sum + ledger.family(family, side))
         });
         format!("{name:<16}{white:>9.1}{:>9.1}{:>+9.1}\n", 0.0 - black, white + black)
     };

@@ -247,12 +247,14 @@ impl Session {
                     excerpt(&value.to_string_lossy())
                 ));
             }
-        } else if let Err(error) = self.engine.set_raw_option(name, value) {
-            self.output.note(error);
-        } else if let Some(count) =
-            self.engine.tablebase_files().filter(|_| options::is_same_name(name, "SyzygyPath"))
-        {
-            self.output.note(format_args!("found {count} tablebase files"));
+        } else {
+            let outcome = self.engine.set_raw_option(name, value);
+            let is_about_files = options::is_same_name(name, "SyzygyPath");
+            match (self.engine.tablebase_files().filter(|_| is_about_files), outcome) {
+                (Some(count), _) => self.output.note(format_args!("found {count} tablebase files")),
+                (None, Err(error)) => self.output.note(error),
+                (None, Ok(())) => {}
+            }
         }
         self.pass_on_notices();
     }

@@ -58,10 +58,11 @@ fn explain_gives_terms_that_add_up_and_the_reason_for_a_move() {
         answer["static"]["cp"]
     );
     let reason = answer["move"]["text"].as_str().unwrap();
-    assert!(reason.contains("This loses a bishop ") && reason.contains(" after 3... bxa6"));
+    assert!(reason.contains(" a bishop ") || reason.contains("the bishop on a6"), "{reason}");
+    assert!(reason.contains(" to 3... bxa6"), "{reason}");
     let best =
         run(&["explain", "--moves", "e4 e5 Nf3 Qh4", "--move", "Nxh4", "--depth", "6"], "").stdout;
-    assert!(best.contains("is best. The next best is"));
+    assert!(best.contains("is best. It wins the queen."), "{best}");
     let forced =
         run(&["explain", "--moves", "e4 f5 Qh5", "--move", "g6", "--depth", "2"], "").stdout;
     assert!(forced.contains("2... g6 is the only legal move."));
@@ -90,6 +91,7 @@ fn errors_name_their_cause_and_fail() {
         (&["analyze", "--time", "soon"], "expected seconds"),
         (&["explain", "--syzygy", "no-such-folder"], "no-such-folder"),
         (&["annotate", "-"], "holds no game"),
+        (&["analyze", "-"], "holds no position"),
     ] {
         let failed = run(arguments, "");
         assert!(
@@ -123,7 +125,7 @@ fn what_the_game_shows_later_marks_the_move_that_allowed_it() {
 #[test]
 fn a_missed_mate_or_a_lost_queen_is_named_even_in_a_won_game() {
     for (fen, moves, words) in [
-        ("7k/8/6K1/8/8/8/1R6/R7 w - - 0 1", "Rc1", "mates in 1"),
+        ("7k/8/6K1/8/8/8/1R6/R7 w - - 0 1", "Rc1", "misses mate in 1"),
         ("2r4k/6pp/8/8/8/1NN2BB1/1Q3PPP/R3R1K1 w - - 0 1", "Qb1 h6 Qc2 Kg8 Ne2 Rxc2", "the queen"),
     ] {
         let pgn = format!("[FEN \"{fen}\"] {moves}");
@@ -192,5 +194,5 @@ fn names_and_comments_cannot_become_markup_in_the_report() {
         (&game["white"]["name"], &game["moves"][0]["comments"][0]),
         (&hostile.into(), &hostile.into())
     );
-    assert_eq!(game["moves"][5]["fault"]["squares"], json(r#"["e8"]"#));
+    assert_eq!(game["moves"][5]["fault"]["squares"], json(r#"["f7","e8"]"#));
 }

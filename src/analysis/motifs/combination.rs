@@ -1,11 +1,11 @@
 //! A line seen from the side that wins something in it.
 
-use shakmaty::{Bitboard, Color, Role, Square};
+use shakmaty::{Color, Square};
 
-use super::Man;
-use crate::analysis::comparison::material_lead;
-use crate::board::geometry::{pawn_attacks, piece_attacks};
-use crate::board::{Game, Move, Position, see_value};
+use crate::analysis::comparison::Branch;
+use crate::analysis::material::{just_lost, material_lead};
+use crate::analysis::men::{Man, man_at};
+use crate::board::{LastMove, Move, Position};
 
 /// Past this many plies a line is the search's guess, and too far off to be the point of a move.
 const LONGEST: usize = 9;
@@ -21,44 +21,17 @@ pub struct Combination {
     pub owed: i32,
 }
 
-/// In pawns. The king is worth more than anything.
-pub fn worth(role: Role) -> i32 {
-    if role == Role::King { 100 } else { see_value(Some(role)) / 100 }
-}
-
-pub fn man_at(position: &Position, square: Square) -> Option<Man> {
-    position.role_at(square).map(|role| Man { role, square })
-}
-
-/// The squares that the man on a square attacks.
-pub fn reach(position: &Position, square: Square) -> Bitboard {
-    match position.piece_at(square) {
-        Some(piece) if piece.role == Role::Pawn => pawn_attacks(piece.color, square.into()),
-        Some(piece) => piece_attacks(piece.role, square, position.occupied()),
-        None => Bitboard::EMPTY,
-    }
-}
-
-/// A side's men that attack or guard a square.
-pub fn bearing_on(position: &Position, side: Color, square: Square) -> Bitboard {
-    position.attackers(square, position.occupied()) & position.side(side)
-}
-
 impl Combination {
-    /// The line from `start`, without its first `skipped` moves.
-    pub fn new(start: &Game, moves: &[Move], skipped: usize) -> Combination {
-        let mut positions = vec![start.position().clone()];
-        moves.iter().for_each(|&mv| positions.push(positions[positions.len() - 1].play(mv)));
-        let (first, attacker) = (start.position(), positions[skipped].turn());
-        let owed = match skipped {
-            // The move before the start is not known, so a deficit just after a capture stands for it.
-            0 if first.halfmoves() == 0 => -material_lead(first, attacker),
-            0 => 0,
-            _ if moves.get(1).is_some_and(|reply| reply.to() != moves[0].to()) => 0,
-            _ => first.victim(moves[0]).map_or(0, worth),
-        };
-        let (moves, positions) = (moves[skipped..].to_vec(), positions.split_off(skipped));
-        Combination { attacker, moves, positions, owed }
+    /// A branch without its first `skipped` moves.
+    pub fn new(branch: &Branch, skipped: usize) -> Combination {
+        let (games, moves) = (&branch.games[skipped..], branch.moves[skipped..].to_vec());
+        let positions: Vec<Position> = games.iter().map(|game| game.position().clone()).collect();
+        let is_elsewhere = matches!(
+            (games[0].last_move(), moves.first()),
+            (LastMove::Capture { square, .. }, Some(mv)) if square != mv.to()
+        );
+        let owed = if is_elsewhere { 0 } else { just_lost(&games[0]) };
+        Combination { attacker: positions[0].turn(), moves, positions, owed }
     }
 
     pub fn end(&self) -> &Position {
@@ -70,18 +43,24 @@ impl Combination {
         (0..self.moves.len()).step_by(2)
     }
 
-    /// The line up to the mate, or to the attacker's move that gains for good what the line gains.
-    pub fn until_won(&self) -> Combination {
+    /// The plies up to the attacker's move that gains for good what the line gains.
+    pub fn plies_to_win(&self) -> Option<usize> {
         let lead = |position: &Position| material_lead(position, self.attacker);
         let gain = lead(self.end()) - lead(&self.positions[0]);
-        let enough = lead(self.end()) - gain / 3;
+        let enough = lead(self.end()) - gain.max(0) / 3;
         let holds = |&ply: &usize| {
             let after_replies = self.positions[ply + 1..].iter().skip(1).step_by(2);
-            lead(&self.positions[ply + 1]) >= enough
+            self.pays(ply)
+                && lead(&self.positions[ply + 1]) >= enough
                 && after_replies.map(lead).take(2).all(|lead| lead >= enough)
         };
-        let won = self.plies().find(holds).filter(|_| !self.end().is_checkmate());
-        let length = won.map_or(self.moves.len(), |ply| ply + 1).min(LONGEST);
+        self.plies().find(holds).map(|ply| ply + 1)
+    }
+
+    /// The line up to the mate, or until the material is won.
+    pub fn until_won(&self) -> Combination {
+        let won = self.plies_to_win().filter(|_| !self.end().is_checkmate());
+        let length = won.unwrap_or(self.moves.len()).min(LONGEST);
         let (moves, positions) =
             (self.moves[..length].to_vec(), self.positions[..=length].to_vec());
         Combination { moves, positions, ..*self }

@@ -2,9 +2,10 @@
 
 use shakmaty::{Bitboard, Role};
 
-use super::combination::{Combination, bearing_on, man_at, reach};
+use super::combination::Combination;
 use super::{Kind, Pattern};
 use crate::analysis::comparison::Branch;
+use crate::analysis::men::{bearing_on, man_at, reach};
 
 /// A motif that the attacker's last move brings about. It concerns the king that is to move.
 fn at_the_end(line: &Combination, kind: Kind) -> Option<Pattern> {
@@ -26,7 +27,7 @@ pub fn mate(line: &Combination) -> Option<Pattern> {
     {
         at_the_end(line, Kind::BackRankMate)
     } else {
-        None
+        at_the_end(line, Kind::Mate)
     }
 }
 

@@ -7,19 +7,19 @@ mod patterns;
 mod tests;
 mod words;
 
-use serde::Serialize;
-use shakmaty::{Bitboard, Role, Square};
+use shakmaty::Bitboard;
 
 use super::comparison::{Branch, Comparison};
-use crate::board::{Game, Move};
-use combination::Combination;
+use super::finding::Part;
+use super::men::{Man, man_at};
+use super::quote::Quote;
+pub use combination::Combination;
 
 /// Two lines that are closer than this, in centipawns, do not differ by a tactic.
 const DECISIVE: i32 = 70;
 
 /// In the order in which they make the best explanation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     SmotheredMate,
     BackRankMate,
@@ -35,22 +35,32 @@ pub enum Kind {
     RemovingTheDefender,
     Deflection,
     Promotion,
+    Zugzwang,
+    /// Any other mate.
+    Mate,
 }
 
-/// What a move has to do with a motif.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Part {
-    Allowed,
-    Missed,
-    Played,
-}
-
-/// A piece or a pawn where it stands when the motif appears.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Man {
-    pub role: Role,
-    pub square: Square,
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Kind::SmotheredMate => "smothered-mate",
+            Kind::BackRankMate => "back-rank-mate",
+            Kind::Stalemate => "stalemate",
+            Kind::PerpetualCheck => "perpetual-check",
+            Kind::HangingPiece => "hanging-piece",
+            Kind::DoubleCheck => "double-check",
+            Kind::Fork => "fork",
+            Kind::Skewer => "skewer",
+            Kind::DiscoveredAttack => "discovered-attack",
+            Kind::Pin => "pin",
+            Kind::TrappedPiece => "trapped-piece",
+            Kind::RemovingTheDefender => "removing-the-defender",
+            Kind::Deflection => "deflection",
+            Kind::Promotion => "promotion",
+            Kind::Zugzwang => "zugzwang",
+            Kind::Mate => "mate",
+        }
+    }
 }
 
 /// A motif as the board shows it.
@@ -63,12 +73,12 @@ struct Pattern {
     men: Vec<Man>,
 }
 
+#[derive(Clone, Debug)]
 pub struct Motif {
     pub part: Part,
     pattern: Pattern,
-    /// The position before the combination, and its moves up to the one that makes the motif.
-    start: Game,
-    moves: Vec<Move>,
+    /// The combination, up to the move that makes the motif.
+    pub line: Quote,
 }
 
 impl Motif {
@@ -76,23 +86,39 @@ impl Motif {
         self.pattern.kind
     }
 
+    pub fn with_part(&self, part: Part) -> Motif {
+        Motif { part, ..self.clone() }
+    }
+
+    /// The first man that it concerns.
+    pub fn target(&self) -> Man {
+        self.pattern.men[0]
+    }
+
     pub fn squares(&self) -> Bitboard {
-        let key = self.moves.last().map(|mv| mv.to());
+        let key = self.line.moves.last().map(|mv| mv.to());
         self.pattern.men.iter().map(|man| man.square).chain(key).collect()
     }
 
     /// How the mover is mated in a line, even if no other move is better.
-    pub fn of_defeat(start: &Game, branch: &Branch) -> Vec<Motif> {
+    pub fn of_defeat(branch: &Branch) -> Vec<Motif> {
         match branch.score.moves_to_mate() {
-            Some(..0) => Motif::find(start, branch, Part::Allowed, true),
+            Some(..0) => Motif::find(branch, Part::Allowed, true),
             _ => Vec::new(),
         }
     }
 
+    /// Only a search can tell a zugzwang, so this takes the caller's word for it.
+    pub fn zugzwang(branch: &Branch, part: Part) -> Option<Motif> {
+        let after = branch.games.get(part.first_ply() + 1)?.position();
+        let men = vec![man_at(after, after.king(after.turn()))?];
+        let pattern = Pattern { kind: Kind::Zugzwang, ply: 0, men };
+        Some(Motif { part, pattern, line: branch.quote(part.first_ply(), 1) })
+    }
+
     /// The first motif of each kind. Unless the line `wins` something, only a draw is looked for.
-    fn find(start: &Game, branch: &Branch, part: Part, wins: bool) -> Vec<Motif> {
-        let skipped = usize::from(part == Part::Allowed);
-        let line = Combination::new(start, &branch.moves, skipped);
+    pub fn find(branch: &Branch, part: Part, wins: bool) -> Vec<Motif> {
+        let line = Combination::new(branch, part.first_ply());
         let mut patterns = Vec::from_iter(endings::draw(&line, branch));
         if wins {
             patterns
@@ -100,36 +126,28 @@ impl Motif {
         }
         patterns.sort_by_key(|pattern| (pattern.kind, pattern.ply));
         patterns.dedup_by_key(|pattern| pattern.kind);
-        let start = start.after(&branch.moves[..skipped]);
-        let motif = |pattern: Pattern| {
-            let moves = line.moves[..=pattern.ply].to_vec();
-            Motif { part, pattern, start: start.clone(), moves }
+        let motif = |pattern: Pattern| Motif {
+            part,
+            line: branch.quote(part.first_ply(), pattern.ply + 1),
+            pattern,
         };
         patterns.into_iter().map(motif).collect()
     }
 }
 
 impl Comparison {
-    /// What the worse move allows, and then what it misses.
-    pub fn motifs_of_worse(&self) -> Vec<Motif> {
-        let mut motifs = self.motifs(&self.worse, Part::Allowed);
-        motifs.extend(self.motifs(&self.better, Part::Missed));
-        motifs
+    /// The line that shows a part: the worse one for what is allowed, and else the better.
+    pub fn branch(&self, part: Part) -> &Branch {
+        if part == Part::Allowed { &self.worse } else { &self.better }
     }
 
-    pub fn motifs_of_better(&self) -> Vec<Motif> {
-        self.motifs(&self.better, Part::Played)
-    }
-
-    fn motifs(&self, branch: &Branch, part: Part) -> Vec<Motif> {
-        let sign = if part == Part::Allowed { -1 } else { 1 };
-        let gap = self.better.score - self.worse.score;
+    pub fn motifs(&self, part: Part) -> Vec<Motif> {
+        let (branch, (kept, got)) = (self.branch(part), self.hauls());
+        let (sign, haul) = if part == Part::Allowed { (-1, got) } else { (1, kept) };
         let mates = branch.score.moves_to_mate().is_some_and(|moves| moves * sign > 0);
-        // An exchange under way is finished in both lines, so it makes no difference between them.
-        let wins_material = sign * self.material_gain(branch) > 0
-            && self.material_gain(&self.better) > self.material_gain(&self.worse);
-        match gap >= DECISIVE || (mates && (gap > 0 || part != Part::Missed)) {
-            true => Motif::find(&self.start, branch, part, mates || wins_material),
+        let wins_material = sign * haul.pawns() > 0 && self.material_cost() > 0;
+        match self.gap() >= DECISIVE || (mates && (self.gap() > 0 || part != Part::Missed)) {
+            true => Motif::find(branch, part, mates || wins_material),
             false => Vec::new(),
         }
     }

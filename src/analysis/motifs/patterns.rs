@@ -1,10 +1,13 @@
 //! The motifs that win material or open the way to mate. Each looks at one ply of the attacker.
 
 use shakmaty::attacks::{between, ray};
-use shakmaty::{Bitboard, Role, Square};
+use shakmaty::{Role, Square};
 
-use super::combination::{Combination, bearing_on, man_at, reach, worth};
-use super::{Kind, Man, Pattern};
+use super::combination::Combination;
+use super::{Kind, Pattern};
+use crate::analysis::men::{
+    Man, bearing_on, is_guarded, man_at, men_on, pin_on, reach, threatens, worth,
+};
 use crate::board::{Move, Position, see_value};
 
 type Finder = fn(&Combination, usize) -> Option<Vec<Man>>;
@@ -32,17 +35,6 @@ pub fn find(line: &Combination) -> Vec<Pattern> {
     line.plies().flat_map(at).collect()
 }
 
-fn is_guarded(position: &Position, man: Man) -> bool {
-    position
-        .piece_at(man.square)
-        .is_some_and(|piece| bearing_on(position, piece.color, man.square).any())
-}
-
-/// Whether an attack on a man is a threat.
-fn threatens(position: &Position, attacker: Man, target: Man) -> bool {
-    worth(target.role) > worth(attacker.role) || !is_guarded(position, target)
-}
-
 fn hanging_piece(line: &Combination, ply: usize) -> Option<Vec<Man>> {
     let victim = line.victim(ply).filter(|victim| ply == 0 && victim.role != Role::Pawn)?;
     let is_free = bearing_on(&line.positions[1], !line.attacker, victim.square).is_empty();
@@ -52,7 +44,7 @@ fn hanging_piece(line: &Combination, ply: usize) -> Option<Vec<Man>> {
 fn checkers(line: &Combination, ply: usize) -> Vec<Man> {
     let after = &line.positions[ply + 1];
     let squares = bearing_on(after, line.attacker, after.king(!line.attacker));
-    squares.into_iter().filter_map(|square| man_at(after, square)).collect()
+    men_on(after, squares).collect()
 }
 
 fn double_check(line: &Combination, ply: usize) -> Option<Vec<Man>> {
@@ -63,7 +55,7 @@ fn fork(line: &Combination, ply: usize) -> Option<Vec<Man>> {
     let (after, forker) = (&line.positions[ply + 1], line.mover(ply)?);
     let attacked =
         reach(after, forker.square) & after.side(!line.attacker) & !after.role(Role::Pawn);
-    let men = attacked.into_iter().filter_map(|square| man_at(after, square));
+    let men = men_on(after, attacked);
     let mut targets: Vec<Man> = men.filter(|&man| threatens(after, forker, man)).collect();
     targets.sort_by_key(|man| -worth(man.role));
     // A greater man that takes the forker and is taken back has still been won by the fork.
@@ -99,9 +91,8 @@ fn discovered_attack(line: &Combination, ply: usize) -> Option<Vec<Man>> {
         [_, _] => return None,
         _ => {}
     }
-    let men = |squares: Bitboard| squares.into_iter().filter_map(|square| man_at(after, square));
-    men(after.side(line.attacker)).find_map(|slider| {
-        let mut targets = men(reach(after, slider.square) & after.side(!line.attacker));
+    men_on(after, after.side(line.attacker)).find_map(|slider| {
+        let mut targets = men_on(after, reach(after, slider.square) & after.side(!line.attacker));
         let is_won = |target: &Man| {
             let is_taken = line
                 .moves
@@ -116,28 +107,13 @@ fn discovered_attack(line: &Combination, ply: usize) -> Option<Vec<Man>> {
     })
 }
 
-/// The attacker's man that pins a defender's, and the king or queen behind that.
-fn pin_on(line: &Combination, position: &Position, pinned: Man) -> Option<(Man, Man)> {
-    let prizes =
-        position.side(!line.attacker) & (position.role(Role::King) | position.role(Role::Queen));
-    prizes.into_iter().filter_map(|square| man_at(position, square)).find_map(|prize| {
-        let behind = position.attackers(prize.square, position.occupied().without(pinned.square));
-        let mut pinners = (behind & position.side(line.attacker)).into_iter();
-        let pinner = man_at(
-            position,
-            pinners.find(|&from| between(from, prize.square).contains(pinned.square))?,
-        )?;
-        (worth(prize.role) > worth(pinner.role).max(worth(pinned.role))).then_some((pinner, prize))
-    })
-}
-
 /// The move pins or attacks a man that cannot step away, and it falls.
 fn pinned_victim(line: &Combination, ply: usize) -> Option<Vec<Man>> {
     let (after, mover) = (&line.positions[ply + 1], line.mover(ply)?);
     let attacked =
         reach(after, mover.square) & after.side(!line.attacker) & !after.role(Role::Pawn);
-    attacked.into_iter().filter_map(|square| man_at(after, square)).find_map(|pinned| {
-        let (pinner, prize) = pin_on(line, after, pinned)?;
+    men_on(after, attacked).find_map(|pinned| {
+        let (pinner, prize) = pin_on(after, pinned)?;
         let bites_back = line.moves.get(ply + 1).is_some_and(|reply| reply.to() == pinner.square)
             && worth(pinner.role) >= worth(pinned.role);
         (!bites_back && line.falls(pinned.square, ply, 2)).then(|| vec![pinned, prize])
@@ -149,8 +125,8 @@ fn pinned_guard(line: &Combination, ply: usize) -> Option<Vec<Man>> {
     let (after, mover) = (&line.positions[ply + 1], line.mover(ply)?);
     let guards = bearing_on(after, !line.attacker, mover.square) & !after.role(Role::King);
     let gain = line.victim(ply).map_or(0, |victim| worth(victim.role));
-    guards.into_iter().filter_map(|square| man_at(after, square)).find_map(|guard| {
-        let (_, king) = pin_on(line, after, guard).filter(|(_, prize)| prize.role == Role::King)?;
+    men_on(after, guards).find_map(|guard| {
+        let (_, king) = pin_on(after, guard).filter(|(_, prize)| prize.role == Role::King)?;
         let is_held = !ray(king.square, guard.square).contains(mover.square);
         let price = if is_guarded(after, mover) { worth(guard.role) } else { 0 };
         let matters =
@@ -172,7 +148,7 @@ fn is_safe(position: &Position, mv: Move) -> bool {
 fn trapped_piece(line: &Combination, ply: usize) -> Option<Vec<Man>> {
     let after = Some(&line.positions[ply + 1]).filter(|after| !after.in_check())?;
     let pieces = after.non_pawns(!line.attacker) & !after.pinned();
-    pieces.into_iter().filter_map(|square| man_at(after, square)).find_map(|piece| {
+    men_on(after, pieces).find_map(|piece| {
         let mut attackers = bearing_on(after, line.attacker, piece.square)
             .into_iter()
             .filter_map(|from| man_at(after, from));

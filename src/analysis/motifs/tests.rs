@@ -1,3 +1,4 @@
+use super::{Motif, Part};
 use crate::analysis::tests::compare;
 use crate::board::tests::game;
 use crate::search::Score;
@@ -6,8 +7,9 @@ use crate::search::Score;
 fn played(fen: &str, line: &str, quiet: &str) -> Vec<String> {
     let plies = line.split(' ').count();
     let score = if line.ends_with('#') { Score::mate_in(plies) } else { Score::DRAW };
-    let comparison = compare(&game(fen), (line, score), (quiet, Score::estimate(-500)), "");
-    comparison.motifs_of_better().iter().map(|motif| motif.sentence()).collect()
+    let comparison = compare(&game(fen), (line, score), (quiet, Score::estimate(-500)));
+    let sentence = |motif: &Motif| format!("{} {}.", motif.line.last(), motif.predicate());
+    comparison.motifs(Part::Played).iter().map(sentence).collect()
 }
 
 #[test]
@@ -69,8 +71,8 @@ fn each_motif_is_named_with_its_men() {
             "1. Bxf7+ deflects the king from guarding d8.",
         ),
         ("7k/P7/8/8/8/8/8/K7 w - - 1 1", "a8=Q+ Kg7", "Kb2", "1. a8=Q+ makes a new queen."),
-        ("6k1/5ppp/8/8/8/8/8/K2R4 w - - 1 1", "Rd8#", "Kb2", "That is a back-rank mate."),
-        ("6rk/6pp/8/6N1/8/8/8/K7 w - - 1 1", "Nf7#", "Kb2", "That is a smothered mate."),
+        ("6k1/5ppp/8/8/8/8/8/K2R4 w - - 1 1", "Rd8#", "Kb2", "1. Rd8# is a back-rank mate."),
+        ("6rk/6pp/8/6N1/8/8/8/K7 w - - 1 1", "Nf7#", "Kb2", "1. Nf7# is a smothered mate."),
         ("7k/8/8/8/8/1q6/6R1/K7 w - - 1 1", "Rg8+ Kxg8", "Rb2", "1. Rg8+ leads to stalemate."),
         (
             "6k1/6p1/8/7Q/8/q7/r7/6K1 w - - 1 1",
@@ -97,15 +99,18 @@ fn a_pattern_that_wins_nothing_is_not_named() {
 }
 
 #[test]
-fn a_worse_move_allows_the_opponents_motif_and_misses_its_own() {
+fn a_worse_move_allows_the_opponents_motif() {
     let start = game("2r3k1/8/8/3N4/8/8/P7/K7 b - - 1 1");
-    let comparison = compare(&start, ("Kf7", Score::DRAW), ("Rd8 Ne7+ Kf7", Score::DRAW), "");
-    assert!(comparison.motifs_of_worse().is_empty());
+    let comparison = compare(&start, ("Kf7", Score::DRAW), ("Rd8 Ne7+ Kf7", Score::DRAW));
+    assert!(comparison.motifs(Part::Allowed).is_empty());
     let start = game("2r4k/8/8/3N4/8/8/P7/K7 b - - 1 1");
     let worse = ("Kg8 Ne7+ Kf7 Nxc8", Score::estimate(-500));
-    let comparison = compare(&start, ("Kg7", Score::DRAW), worse, "");
-    let [motif] = &comparison.motifs_of_worse()[..] else { panic!() };
+    let comparison = compare(&start, ("Kg7", Score::DRAW), worse);
+    let [motif] = &comparison.motifs(Part::Allowed)[..] else { panic!() };
     assert_eq!(motif.text(), "allows 2. Ne7+, which forks the king and the rook on c8");
     assert_eq!(crate::analysis::square_names(motif.squares()), ["e7", "c8", "g8"]);
-    assert!(comparison.reason().text.ends_with(" 2. Ne7+ forks the king and the rook on c8."));
+    assert_eq!(
+        comparison.flaws()[0].clause(),
+        "loses a rook to 2. Ne7+, which forks the king and the rook on c8"
+    );
 }

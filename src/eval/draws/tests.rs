@@ -162,7 +162,7 @@ fn each_draw_scores_next_to_nothing_and_is_named_in_the_ledger() {
             let position = game.position();
             let (score, ledger) =
                 (evaluator.evaluate(position), Ledger::of(position, &Weights::built_in()));
-            assert_eq!(ledger.entries.last().unwrap().name, rule.name, "{}", game.fen());
+            assert_eq!(ledger.entries.last().unwrap().name(), rule.name, "{}", game.fen());
             assert_eq!(ledger.total(), position.turn().fold_wb(score, -score));
             assert!(score.abs() <= 40 * rule.scale, "{}: {score}", game.fen());
         }

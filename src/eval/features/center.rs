@@ -9,11 +9,11 @@ use crate::eval::sink::Sink;
 use crate::eval::term::{cases, terms, up_to};
 
 terms! { CenterControl after super::king_safety::END;
-    OCCUPIED: "center-occupation" [cases(&["pawn", "piece"])] ~30, "{0} in the center";
-    ATTACKED: "center-attack" [cases(&["pawn", "piece"])] ~15, "{0} control of the center";
-    UNCONTESTED: "center-uncontested" [] ~15, "sole control of central squares";
+    OCCUPIED: "center-occupation" [cases(&["pawn", "piece"])] ~30, Neither, Center;
+    ATTACKED: "center-attack" [cases(&["pawn", "piece"])] ~15, Neither, Center;
+    UNCONTESTED: "center-uncontested" [] ~15, Neither, Center;
     /// For each safe square behind the central pawns, by the number of pieces that need room.
-    SPACE: "space" [up_to(7)] ~8, "space";
+    SPACE: "space" [up_to(7)] ~8, Neither, Space;
 }
 
 #[inline(always)]

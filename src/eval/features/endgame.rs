@@ -9,16 +9,16 @@ use crate::eval::sink::Sink;
 use crate::eval::term::{Term, steps, terms};
 
 terms! { Endgame after super::threats::END;
-    EDGE: "bare-king-at-edge" [] ~100, "bare king driven to the edge";
-    CORNER: "bare-king-in-bishop-corner" [] ~100, "bare king driven to the bishop's corner";
-    KINGS_CLOSE: "king-closing-in" [] ~100, "king closing in";
-    BARE_KING: "bare-king" [] ~300, "enemy king is bare";
+    EDGE: "bare-king-at-edge" [] ~100, Asset, WonEnding, "bare king driven to the edge";
+    CORNER: "bare-king-in-bishop-corner" [] ~100, Asset, WonEnding, "bare king driven to the bishop's corner";
+    KINGS_CLOSE: "king-closing-in" [] ~100, Asset, WonEnding, "king closing in";
+    BARE_KING: "bare-king" [] ~300, Asset, WonEnding, "enemy king is bare";
     /// By the side's lead in pieces.
-    NO_PAWNS: "no-pawns-left" [steps(&["behind", "level", "a-little-ahead", "a-minor-ahead", "far-ahead"])] ~100, "no pawns left";
-    LONE_MINOR: "lone-minor-piece" [] ~150, "too little to mate with";
-    BOTH_WINGS: "pawns-on-both-wings" [] ~30, "pawns on both wings";
+    NO_PAWNS: "no-pawns-left" [steps(&["behind", "level", "a-little-ahead", "a-minor-ahead", "far-ahead"])] ~100, Neither, Balance;
+    LONE_MINOR: "lone-minor-piece" [] ~150, Neither, Balance;
+    BOTH_WINGS: "pawns-on-both-wings" [] ~30, Neither, Balance;
     /// For each pawn, when no piece is left on the board.
-    PAWN_ENDING: "pawn-ending" [] ~50, "pawns in a pawn ending";
+    PAWN_ENDING: "pawn-ending" [] ~50, Neither, Balance;
 }
 
 /// The side that has only pieces left and faces a bare king, if there is one.

@@ -22,32 +22,32 @@ const WHICH_FILE: Axis = cases(&["beside-king", "king-file"]);
 const PAWN_RANK: Axis = steps(&["none", "2nd", "3rd", "4th", "5th", "6th", "7th"]);
 
 terms! { KingSafety after super::mobility::END;
-    SHELTER: "pawn-shelter" [WHICH_FILE, FILE_PAIRS, PAWN_RANK] ~30, "pawn shelter and storm";
-    STORM: "pawn-storm" [cases(&["free", "blocked"]), FILE_PAIRS, PAWN_RANK] ~30, "pawn shelter and storm";
-    OPEN_FILE: "open-file-at-king" [WHICH_FILE] ~25, "pawn shelter and storm";
-    NO_PAWNS: "pawnless-flank" [] ~40, "king far from the pawns";
-    CASTLING: "castling-rights" [up_to(2)] ~30, "right to castle";
+    SHELTER: "pawn-shelter" [WHICH_FILE, FILE_PAIRS, PAWN_RANK] ~30, Neither, Shelter;
+    STORM: "pawn-storm" [cases(&["free", "blocked"]), FILE_PAIRS, PAWN_RANK] ~30, Neither, Shelter;
+    OPEN_FILE: "open-file-at-king" [WHICH_FILE] ~25, Neither, Shelter;
+    NO_PAWNS: "pawnless-flank" [] ~40, Neither, Shelter;
+    CASTLING: "castling-rights" [up_to(2)] ~30, Asset, Castling, "right to castle";
     /// By the number of the zone's squares that the piece hits.
-    ZONE_ATTACK: "king-zone-attack" [PIECES, up_to(4)] ~25, "attack on the king's zone";
+    ZONE_ATTACK: "king-zone-attack" [PIECES, up_to(4)] ~25, Asset, KingAttack, "attack on the king's zone";
     /// By the number of attackers, and of pieces that guard the zone.
-    ATTACKERS: "king-attackers" [QUEEN, up_to(4), up_to(3)] ~40, "safety from attack";
+    ATTACKERS: "king-attackers" [QUEEN, up_to(4), up_to(3)] ~40, Neither, Safety;
     /// By hits on the zone, weak squares in it and safe checks together.
-    PRESSURE: "king-pressure" [QUEEN, up_to(31)] ~100, "safety from attack";
-    WEAK_SQUARES: "weak-king-squares" [QUEEN, up_to(5)] ~40, "safety from attack";
-    SAFE_CHECK: "safe-check" [QUEEN, PIECES, up_to(2)] ~70, "exposure to {1} checks";
-    UNSAFE_CHECK: "unsafe-check" [QUEEN, PIECES] ~20, "exposure to {1} checks";
+    PRESSURE: "king-pressure" [QUEEN, up_to(31).falling()] ~100, Flaw, Safety;
+    WEAK_SQUARES: "weak-king-squares" [QUEEN, up_to(5).falling()] ~40, Flaw, Safety;
+    SAFE_CHECK: "safe-check" [QUEEN, PIECES, up_to(2).falling()] ~70, Flaw, Safety, "exposure to {1} checks";
+    UNSAFE_CHECK: "unsafe-check" [QUEEN, PIECES] ~20, Neither, Safety;
     /// By the roles that have a safe check, and whether the attacker has the move.
-    CHECKERS: "safe-checkers" [QUEEN, TURN, PIECE_SETS] ~40, "safety from attack";
+    CHECKERS: "safe-checkers" [QUEEN, TURN, PIECE_SETS] ~40, Neither, Safety;
     /// By the pawns near the king, and the pressure in threes.
-    COVER: "pressure-and-cover" [QUEEN, up_to(4), up_to(10)] ~30, "safety from attack";
+    COVER: "pressure-and-cover" [QUEEN, up_to(4), up_to(10)] ~30, Neither, Safety;
     /// By the king's flight squares, and the pressure in threes.
-    FLIGHT: "pressure-and-flight" [QUEEN, up_to(5), up_to(10)] ~30, "safety from attack";
-    DISCOVERY: "discovered-check" [TURN] ~50, "exposure to a discovered check";
-    CONTACT_CHECK: "queen-contact-check" [] ~70, "exposure to queen checks";
+    FLIGHT: "pressure-and-flight" [QUEEN, up_to(5), up_to(10)] ~30, Neither, Safety;
+    DISCOVERY: "discovered-check" [TURN] ~50, Flaw, Safety, "exposure to a discovered check";
+    CONTACT_CHECK: "queen-contact-check" [] ~70, Flaw, Safety, "exposure to queen checks";
     /// By the squares that a queen on the king's square would see.
-    OPEN_LINES: "king-open-lines" [QUEEN, up_to(20)] ~40, "open lines to the king";
-    FLANK_ATTACK: "king-flank-attack" [QUEEN, up_to(24)] ~50, "safety from attack";
-    FLANK_DEFENCE: "king-flank-defence" [QUEEN] ~8, "safety from attack";
+    OPEN_LINES: "king-open-lines" [QUEEN, up_to(20)] ~40, Neither, Safety;
+    FLANK_ATTACK: "king-flank-attack" [QUEEN, up_to(24)] ~50, Neither, Safety;
+    FLANK_DEFENCE: "king-flank-defence" [QUEEN] ~8, Neither, Safety;
 }
 
 /// The three files around a king, moved in from the edge.

@@ -20,23 +20,23 @@ const fn surplus(most: usize) -> Axis {
 }
 
 terms! { Material after 0;
-    PIECE: "material" [MEN] ~2000, "{0}";
-    BISHOP_PAIR: "bishop-pair" [] ~60, "bishop pair";
+    PIECE: "material" [MEN] ~2000, Neither, Material, "{0}";
+    BISHOP_PAIR: "bishop-pair" [] ~60, Asset, BishopPair, "bishop pair";
     /// By the number of the side's own pawns.
-    WITH_PAWNS: "piece-with-pawns" [PIECES, up_to(8)] ~25, "{0}";
-    TWINS: "two-of-a-kind" [PIECES] ~40, "two {0}s";
+    WITH_PAWNS: "piece-with-pawns" [PIECES, up_to(8)] ~25, Neither, Material, "{0}";
+    TWINS: "two-of-a-kind" [PIECES] ~40, Neither, Balance;
     /// By the number of pawns that the side has. The last pawns are worth the most.
-    PAWN_COUNT: "pawn-count" [up_to(8)] ~25, "pawn";
+    PAWN_COUNT: "pawn-count" [up_to(8)] ~25, Neither, Material, "pawn";
     /// By the side's pieces, the enemy's pieces and the side's pawns.
-    ENDING: "ending" [ARMY, ARMY, up_to(8)] ~25, "worth of the pawns in this ending";
+    ENDING: "ending" [ARMY, ARMY, up_to(8)] ~25, Neither, Balance;
     /// By the lead, the enemy's pieces in rooks' worth, and the side's pawns.
-    TRADING_DOWN: "lead" [LEAD, up_to(6), up_to(8)] ~20, "lead with this much left to trade";
+    TRADING_DOWN: "lead" [LEAD, up_to(6), up_to(8)] ~20, Neither, Balance;
     /// By the lead and the number of the side's pieces.
-    OPPOSITE_BISHOPS: "lead-with-opposite-bishops" [LEAD, up_to(5)] ~20, "lead with opposite bishops";
+    OPPOSITE_BISHOPS: "lead-with-opposite-bishops" [LEAD, up_to(5)] ~20, Neither, Balance;
     /// By the surplus in queens, rooks, minor pieces and pawns of the side with the heavier pieces.
     IMBALANCE: "imbalance"
         [up_to(2).unordered(), surplus(2).unordered(), surplus(3).unordered(), surplus(4)]
-        ~25, "unlike material";
+        ~25, Neither, Balance;
 }
 
 /// A side's pieces on the scale of 3, 3, 5 and 9.

@@ -9,16 +9,16 @@ use crate::eval::sink::Sink;
 use crate::eval::term::{PIECES, piece_index, terms, up_to};
 
 terms! { Mobility after super::passers::END;
-    KNIGHT: "knight-mobility" [up_to(8)] ~50, "knight mobility";
-    BISHOP: "bishop-mobility" [up_to(13)] ~50, "bishop mobility";
-    ROOK: "rook-mobility" [up_to(14)] ~50, "rook mobility";
-    QUEEN: "queen-mobility" [up_to(27)] ~50, "queen mobility";
-    KING: "king-mobility" [up_to(8)] ~25, "king mobility";
+    KNIGHT: "knight-mobility" [up_to(8).rising()] ~50, Neither, Mobility;
+    BISHOP: "bishop-mobility" [up_to(13).rising()] ~50, Neither, Mobility;
+    ROOK: "rook-mobility" [up_to(14).rising()] ~50, Neither, Mobility;
+    QUEEN: "queen-mobility" [up_to(27).rising()] ~50, Neither, Mobility;
+    KING: "king-mobility" [up_to(8)] ~25, Neither, Placement;
     /// For each square in the enemy's half.
-    FORWARD: "forward-mobility" [PIECES] ~8, "{0} mobility";
-    PAWN_PUSHES: "pawn-mobility" [] ~10, "pawns free to advance";
-    RESTRICTED: "contested-squares" [] ~10, "squares denied to the enemy";
-    OUTNUMBERED: "dominated-squares" [] ~10, "squares held in the enemy's half";
+    FORWARD: "forward-mobility" [PIECES] ~8, Neither, Mobility;
+    PAWN_PUSHES: "pawn-mobility" [] ~10, Neither, Space;
+    RESTRICTED: "contested-squares" [] ~10, Neither, Space;
+    OUTNUMBERED: "dominated-squares" [] ~10, Neither, Space;
 }
 
 /// The squares that count: not those that enemy pawns guard, nor those of the king and of

@@ -15,6 +15,8 @@ mod placement;
 pub mod squares;
 mod threats;
 
+use std::sync::LazyLock;
+
 use shakmaty::Color::{Black, White};
 use shakmaty::{Bitboard, Color, Role};
 
@@ -49,6 +51,12 @@ pub fn tables() -> impl Iterator<Item = (Term, &'static Definition)> {
         .into_iter()
         .flatten()
         .scan(0, |next, table| Some((std::mem::replace(next, *next + table.size()), table)))
+}
+
+/// The table that a term is in, with its first term.
+pub fn table_of(term: Term) -> (Term, &'static Definition) {
+    static TABLES: LazyLock<Vec<(Term, &Definition)>> = LazyLock::new(|| tables().collect());
+    TABLES[TABLES.partition_point(|&(start, _)| start <= term) - 1]
 }
 
 /// The terms that have no leanings, each with the least that the tuner may make it.

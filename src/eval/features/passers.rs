@@ -15,23 +15,23 @@ const DEFENDERS: Axis = cases(&["none", "knight", "bishop", "rook", "queen", "tw
 const FREEDOM: Axis = cases(&["blockaded", "held-back", "able-to-advance", "with-a-free-path"]);
 
 terms! { PawnStructure after super::pawns::END;
-    PASSED: "passed-pawn" [RANKS] ~150, "passed pawn";
-    PASSED_FILE: "passed-pawn-file" [FILE_PAIRS] ~20, "passed pawn";
-    CONNECTED: "connected-passer" [RANKS] ~30, "connected passed pawn";
-    CANDIDATE: "candidate-passer" [RANKS] ~40, "candidate passed pawn";
+    PASSED: "passed-pawn" [RANKS.rising()] ~150, Neither, Passer;
+    PASSED_FILE: "passed-pawn-file" [FILE_PAIRS] ~20, Neither, Passer;
+    CONNECTED: "connected-passer" [RANKS] ~30, Neither, Passer;
+    CANDIDATE: "candidate-passer" [RANKS] ~40, Asset, Candidate, "candidate passed pawn";
     /// By the king's distance from the square in front of the pawn.
-    OWN_KING: "passer-own-king" [RANKS, up_to(7)] ~50, "passed pawn";
-    ENEMY_KING: "passer-enemy-king" [RANKS, up_to(7)] ~70, "passed pawn";
-    PATH: "passer-path" [FREEDOM, RANKS] ~70, "passed pawn";
-    ON_THE_MOVE: "passer-to-move" [FREEDOM, RANKS] ~30, "passed pawn";
-    AGAINST: "passer-against" [DEFENDERS, RANKS] ~30, "passed pawn";
-    KING_IN_FRONT: "passer-king-in-front" [DEFENDERS, RANKS] ~40, "passed pawn";
-    BLOCKADER: "passer-blockader" [ROLES, RANKS] ~20, "passed pawn";
-    CONTEST: "passer-contest" [cases(&["alone", "defended", "attacked", "both"]), RANKS] ~20, "passed pawn";
-    COVERED: "passer-covered" [cases(&["whole-path", "last-square", "where-attacked"]), RANKS] ~20, "supported advance of a passed pawn";
-    ESCORTED: "passer-escorted" [RANKS] ~40, "supported advance of a passed pawn";
-    ROOK_BEHIND: "rook-behind-passer" [cases(&["own", "enemy"]), RANKS] ~30, "{0} rook behind the passed pawn";
-    UNSTOPPABLE: "unstoppable-passer" [] ~300, "passed pawn that the king cannot catch";
+    OWN_KING: "passer-own-king" [RANKS, up_to(7)] ~50, Neither, Passer;
+    ENEMY_KING: "passer-enemy-king" [RANKS, up_to(7)] ~70, Neither, Passer;
+    PATH: "passer-path" [FREEDOM, RANKS] ~70, Neither, Passer;
+    ON_THE_MOVE: "passer-to-move" [FREEDOM, RANKS] ~30, Neither, Passer;
+    AGAINST: "passer-against" [DEFENDERS, RANKS] ~30, Neither, Passer;
+    KING_IN_FRONT: "passer-king-in-front" [DEFENDERS, RANKS] ~40, Neither, Passer;
+    BLOCKADER: "passer-blockader" [ROLES, RANKS] ~20, Neither, Passer;
+    CONTEST: "passer-contest" [cases(&["alone", "defended", "attacked", "both"]), RANKS] ~20, Neither, Passer;
+    COVERED: "passer-covered" [cases(&["whole-path", "last-square", "where-attacked"]), RANKS] ~20, Neither, Passer;
+    ESCORTED: "passer-escorted" [RANKS] ~40, Neither, Passer;
+    ROOK_BEHIND: "rook-behind-passer" [cases(&["own", "enemy"]), RANKS] ~30, Neither, Passer;
+    UNSTOPPABLE: "unstoppable-passer" [] ~300, Asset, Passer, "passed pawn that the king cannot catch";
 }
 
 /// A side with such a pawn has mostly won anyway, so games leave its sign to chance.

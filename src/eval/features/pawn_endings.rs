@@ -11,14 +11,14 @@ use crate::eval::sink::Sink;
 use crate::eval::term::{TURN, Term, cases, terms, up_to};
 
 terms! { Endgame after super::endgame::END;
-    OPPOSITION: "opposition" [] ~40, "opposition";
+    OPPOSITION: "opposition" [] ~40, Asset, Ending, "opposition";
     /// By our king's and their king's distance from the nearest enemy pawn that no pawn defends.
-    RAID: "king-raid" [TURN, up_to(7), up_to(7)] ~50, "king's way to the enemy pawns";
+    RAID: "king-raid" [TURN, up_to(7), up_to(7)] ~50, Neither, Ending;
     /// By the moves that our fastest passed pawn needs, and theirs. Zero means that there is none.
-    RACE: "pawn-race" [TURN, up_to(5).unordered(), up_to(5).unordered()] ~80, "pawn race";
-    KEY_SQUARE: "key-square" [cases(&["lone-pawn", "more-pawns"])] ~150, "king on a key square";
-    WON: "won-pawn-ending" [] ~150, "won king and pawn ending";
-    SPARE_MOVES: "spare-moves" [up_to(4)] ~30, "spare pawn moves";
+    RACE: "pawn-race" [TURN, up_to(5).unordered(), up_to(5).unordered()] ~80, Neither, Ending;
+    KEY_SQUARE: "key-square" [cases(&["lone-pawn", "more-pawns"])] ~150, Asset, Ending, "king on a key square";
+    WON: "won-pawn-ending" [] ~150, Asset, WonEnding, "won king and pawn ending";
+    SPARE_MOVES: "spare-moves" [up_to(4)] ~30, Neither, Ending;
 }
 
 /// The other terms do not know which of these endings are won, and may make little of one.

@@ -13,16 +13,16 @@ use crate::eval::term::{Axis, FILE_PAIRS, OWNER, PAWN_RANKS, RANKS, cases, terms
 const FILE_STATE: Axis = cases(&["half-open", "closed"]);
 
 terms! { PawnStructure after super::material::END;
-    ISOLATED: "isolated-pawn" [FILE_STATE, FILE_PAIRS] ~20, "isolated pawn";
-    DOUBLED: "doubled-pawn" [cases(&["connected", "isolated"]), FILE_PAIRS] ~25, "doubled pawn";
-    BACKWARD: "backward-pawn" [FILE_STATE, RANKS] ~15, "backward pawn";
-    PHALANX: "pawn-phalanx" [FILE_STATE, RANKS] ~50, "pawn phalanx";
-    DEFENDED: "defended-pawn" [FILE_STATE, RANKS] ~40, "protected pawn";
-    BLOCKED: "blocked-pawn" [RANKS] ~20, "blocked pawn";
-    LEVER: "pawn-lever" [RANKS] ~20, "pawn lever";
-    UNOPPOSED: "unopposed-pawn" [RANKS] ~15, "unopposed pawn";
+    ISOLATED: "isolated-pawn" [FILE_STATE, FILE_PAIRS] ~20, Flaw, IsolatedPawn, "isolated pawn";
+    DOUBLED: "doubled-pawn" [cases(&["connected", "isolated"]), FILE_PAIRS] ~25, Flaw, DoubledPawn, "doubled pawn";
+    BACKWARD: "backward-pawn" [FILE_STATE, RANKS] ~15, Flaw, BackwardPawn, "backward pawn";
+    PHALANX: "pawn-phalanx" [FILE_STATE, RANKS] ~50, Asset, PawnChain, "pawn phalanx";
+    DEFENDED: "defended-pawn" [FILE_STATE, RANKS] ~40, Asset, PawnChain, "protected pawn";
+    BLOCKED: "blocked-pawn" [RANKS] ~20, Neither, Placement;
+    LEVER: "pawn-lever" [RANKS] ~20, Neither, Placement;
+    UNOPPOSED: "unopposed-pawn" [RANKS] ~15, Neither, Placement;
     /// For each pawn within two files: by its owner, this pawn's rank, the other's, and the files between.
-    FORMATION: "pawn-formation" [OWNER, PAWN_RANKS, PAWN_RANKS, up_to(2)] ~4, "pawn formation";
+    FORMATION: "pawn-formation" [OWNER, PAWN_RANKS, PAWN_RANKS, up_to(2)] ~4, Neither, Placement;
 }
 
 #[inline(always)]

@@ -9,19 +9,20 @@ use crate::eval::sink::Sink;
 use crate::eval::term::{MINORS, cases, piece_index, terms, up_to};
 
 terms! { Placement after super::pawn_endings::END;
-    OUTPOST: "outpost" [MINORS, cases(&["unsupported", "supported"])] ~35, "outpost";
-    OUTPOST_IN_REACH: "outpost-in-reach" [MINORS] ~20, "outpost within a {0}'s reach";
-    BEHIND_PAWN: "minor-behind-pawn" [MINORS] ~15, "{0} sheltered by a pawn";
+    OUTPOST: "outpost" [MINORS, cases(&["unsupported", "supported"])] ~35, Asset, Outpost, "outpost";
+    OUTPOST_IN_REACH: "outpost-in-reach" [MINORS] ~20, Asset, Space, "outpost within a {0}'s reach";
+    BEHIND_PAWN: "minor-behind-pawn" [MINORS] ~15, Neither, Placement;
     /// By the side's own pawns on the bishop's colour.
-    BAD_BISHOP: "bad-bishop" [up_to(8)] ~30, "own pawns on the bishop's colour";
-    FIXED_PAWNS: "bad-bishop-blocked-pawns" [] ~15, "own pawns on the bishop's colour";
-    BISHOP_BITES: "bishop-against-pawns" [] ~10, "enemy pawns on the bishop's diagonals";
-    LONG_DIAGONAL: "long-diagonal" [] ~25, "bishop on the long diagonal";
+    BAD_BISHOP: "bad-bishop" [up_to(8).falling()] ~30, Neither, BishopColour;
+    FIXED_PAWNS: "bad-bishop-blocked-pawns" [] ~15, Flaw, BishopColour;
+    BISHOP_BITES: "bishop-against-pawns" [] ~10, Neither, Placement;
+    LONG_DIAGONAL: "long-diagonal" [] ~25, Asset, Placement, "bishop on the long diagonal";
     /// By the number of pawns that block each other head to head.
-    CLOSED_KNIGHT: "knight-in-closed-position" [up_to(5)] ~20, "knight placement";
-    ROOK_FILE: "rook-file" [cases(&["an open", "a half-open", "a blocked"])] ~40, "rook on {0} file";
-    DOUBLED_ROOKS: "doubled-rooks" [] ~20, "doubled rooks";
-    SHUT_IN_ROOK: "rook-shut-in" [] ~40, "rook shut in by its king";
+    CLOSED_KNIGHT: "knight-in-closed-position" [up_to(5)] ~20, Neither, Placement;
+    ROOK_FILE: "rook-file" [cases(&["an open", "a half-open", "a blocked"])] ~40,
+        ByCase(&[Asset, Asset, Flaw]), RookFile, "rook on {0} file";
+    DOUBLED_ROOKS: "doubled-rooks" [] ~20, Asset, RookFile, "doubled rooks";
+    SHUT_IN_ROOK: "rook-shut-in" [] ~40, Flaw, Placement, "rook shut in by its king";
 }
 
 #[inline(always)]

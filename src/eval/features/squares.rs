@@ -28,16 +28,16 @@ const QUEENSIDE: Axis = steps(FILES.labels.split_at(4).0);
 
 terms! { Placement after super::placement::END;
     /// The board is mirrored so that the side's own king stands on the e- to h-files.
-    SQUARE: "square" [ROLES, RANKS, FILES] ~25, "{0} placement";
+    SQUARE: "square" [ROLES, RANKS, FILES] ~25, Neither, Placement;
     /// By the gap in ranks and in files.
-    FROM_OWN_KING: "from-own-king" [MEN, RANK_GAP, up_to(7)] ~10, "{0} placement";
-    FROM_ENEMY_KING: "from-enemy-king" [MEN, RANK_GAP, up_to(7)] ~12, "{0} placement";
+    FROM_OWN_KING: "from-own-king" [MEN, RANK_GAP, up_to(7)] ~10, Neither, Placement;
+    FROM_ENEMY_KING: "from-enemy-king" [MEN, RANK_GAP, up_to(7)] ~12, Neither, Placement;
     /// By a king's region and the piece's square, mirrored so that the king is on the queenside.
-    WITH_KING: "with-king" [PIECES, OWNER, KING_RANK, QUEENSIDE, RANKS, FILES] ~8, "{0} placement";
+    WITH_KING: "with-king" [PIECES, OWNER, KING_RANK, QUEENSIDE, RANKS, FILES] ~8, Neither, Placement;
     /// By the piece's square and a pawn's, mirrored so that the piece is on the queenside.
     WITH_PAWN: "with-pawn"
         [PIECES_AND_KING, OWNER, RANKS.unordered(), QUEENSIDE.unordered(), PAWN_RANKS.unordered(), FILES.unordered()]
-        ~2, "{0} among {1} pawns";
+        ~2, Neither, Placement;
 }
 
 /// From this term on, weights have no leanings: the tables are too large to learn or add them.

@@ -11,18 +11,18 @@ use crate::eval::term::{Axis, MEN, PIECES, ROLES, TURN, cases, piece_index, term
 const GUARD: Axis = cases(&["loose", "defended"]);
 
 terms! { Threats after super::center::END;
-    TEMPO: "tempo" [] ~40, "right to move";
+    TEMPO: "tempo" [] ~40, Asset, Tempo, "right to move";
     /// By the cheapest attacker.
-    ON_PIECE: "threat" [TURN, GUARD, ROLES, PIECES] ~60, "{2} attack on a {1} {3}";
-    ON_PAWN: "threat-on-pawn" [TURN, cases(&["minor-piece", "rook", "queen", "king"])] ~30, "{1} attack on a weak pawn";
-    HANGING_PAWN: "hanging-pawn" [TURN] ~30, "attack on a loose pawn";
-    DOUBLE: "double-attack" [TURN] ~80, "double attack";
-    PUSH: "pawn-push-threat" [TURN] ~30, "threat to hit it with a pawn";
-    FORK: "knight-fork-threat" [TURN] ~40, "threat of a knight fork";
-    QUEEN_ATTACK: "queen-harassment" [TURN, cases(&["knight", "bishop", "rook"])] ~25, "{1} ready to hit the queen";
-    LOOSE: "loose-piece" [] ~15, "undefended piece";
-    PINNED: "pinned" [MEN] ~40, "pinned {0}";
-    QUEEN_XRAY: "queen-in-line" [] ~30, "queen in line with an enemy piece";
+    ON_PIECE: "threat" [TURN, GUARD, ROLES, PIECES] ~60, Asset, Threat, "{2} attack on a {1} {3}";
+    ON_PAWN: "threat-on-pawn" [TURN, cases(&["minor-piece", "rook", "queen", "king"])] ~30, Asset, Threat, "{1} attack on a weak pawn";
+    HANGING_PAWN: "hanging-pawn" [TURN] ~30, Asset, Threat, "attack on a loose pawn";
+    DOUBLE: "double-attack" [TURN] ~80, Asset, Threat, "double attack";
+    PUSH: "pawn-push-threat" [TURN] ~30, Asset, Threat, "threat to hit it with a pawn";
+    FORK: "knight-fork-threat" [TURN] ~40, Asset, Threat, "threat of a knight fork";
+    QUEEN_ATTACK: "queen-harassment" [TURN, cases(&["knight", "bishop", "rook"])] ~25, Asset, Threat, "{1} ready to hit the queen";
+    LOOSE: "loose-piece" [] ~15, Flaw, Threat, "undefended piece";
+    PINNED: "pinned" [MEN] ~40, Flaw, Pin, "pinned {0}";
+    QUEEN_XRAY: "queen-in-line" [] ~30, Flaw, Threat, "queen in line with an enemy piece";
 }
 
 #[inline(always)]

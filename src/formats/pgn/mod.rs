@@ -97,10 +97,6 @@ impl Sheet {
 
     /// The game before each move of the main line, and after the last.
     pub fn games(&self) -> Vec<Game> {
-        let mut games = vec![self.start.clone()];
-        for ply in &self.main.plies {
-            games.push(games[games.len() - 1].after(&[ply.mv]));
-        }
-        games
+        self.start.along(self.main.plies.iter().map(|ply| ply.mv))
     }
 }

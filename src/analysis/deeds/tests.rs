@@ -1,0 +1,201 @@
+use super::step::Step;
+use super::{candidates, of_worse};
+use crate::analysis::tests::{compare, compare_with};
+use crate::analysis::words::sentences;
+use crate::board::Game;
+use crate::board::tests::{game, play};
+use crate::search::Score;
+
+const CASTLED: &str = "r1bq1rk1/ppp2ppp/2n2n2/3p4/3P4/2NB1N2/PPP2PPP/R2Q1RK1 w - - 1 9";
+const UNCASTLED: &str = "rnbqk2r/ppp1bppp/3p1n2/4p3/2B1P3/3P1N2/PPP2PPP/RNBQK2R w KQkq - 1 5";
+const OUTPOST: &str = "r2q2k1/pp3ppp/3p4/3Np3/4P3/5N2/PP3PPP/2RQ1RK1 w - - 1 20";
+
+/// All that the board shows of the first move of a line, when it does its side good or harm.
+fn deeds(fen: &str, line: &str, other: &str, is_gain: bool) -> Vec<String> {
+    let comparison = compare(&game(fen), (line, Score::DRAW), (other, Score::DRAW));
+    let gainer = comparison.better.mover() ^ !is_gain;
+    let step = Step::new(&comparison.better, &comparison.worse, 0, gainer);
+    candidates(&step).iter().map(|(deed, _)| deed.predicate()).collect()
+}
+
+fn check(cases: &[(&str, &str, &str, &str)], is_gain: bool) {
+    for (fen, line, other, words) in cases {
+        let found = deeds(fen, line, other, is_gain);
+        assert!(found.iter().any(|deed| deed == words), "{line}: {found:?}");
+    }
+}
+
+#[test]
+fn the_board_shows_the_harm_that_a_move_does() {
+    let doubled = "4k3/p1p3pp/2p5/3n4/8/2N5/PP3PPP/4K3 w - - 1 20";
+    let two_rooks = "r2r2k1/p4ppp/8/8/8/8/PP3PPP/R2R2K1 b - - 1 20";
+    let pin = "r1bqk2r/pppp1ppp/2n2n2/4p3/1b2P3/2N2N2/PPPP1PPP/R1BQKB1R b KQkq - 1 5";
+    check(
+        &[
+            (CASTLED, "g4", "a3", "exposes White's king, by loosening its pawn cover"),
+            (UNCASTLED, "Ke2", "a3", "gives up castling, and leaves the king unsafe"),
+            (UNCASTLED, "O-O", "a3", "castles into danger"),
+            (CASTLED, "Kh1", "a3", "puts the king on h1, where it is less safe"),
+            (CASTLED, "Ne5", "a3", "takes the knight away from the defence of the king"),
+            (CASTLED, "Nb1", "a3", "retreats the knight to a passive square on b1"),
+            (CASTLED, "Na4", "a3", "puts the knight on the rim, where it does little"),
+            (CASTLED, "Ba6", "a3", "puts the bishop on a6, where it is less active"),
+            (OUTPOST, "Ne3", "a3", "gives up the knight's outpost"),
+            (OUTPOST, "Rb1", "a3", "takes the rook off its open file"),
+            (UNCASTLED, "Nbd2", "a3", "gets in the way of White's own bishop on c1"),
+            (doubled, "Nxd5 cxd5", "a3", "undoubles Black's c-pawns"),
+            (
+                "rnbqkb1r/ppp2ppp/3p1n2/4p3/3PP3/2N5/PPP2PPP/R1BQKBNR b KQkq - 1 4",
+                "exd4 Qxd4",
+                "a6",
+                "gives up the center",
+            ),
+            (pin, "Bxc3 dxc3", "a6", "costs Black the bishop pair"),
+            (two_rooks, "Rxd1+ Rxd1", "a6", "trades pieces while White is ahead in material"),
+            (two_rooks, "Rxd1+ Rxd1", "a6", "trades off the rook, which suits White"),
+            (
+                "3rk3/p4ppp/8/8/8/8/P4PPP/3R2K1 w - - 1 20",
+                "Rxd8+ Kxd8",
+                "a3",
+                "trades into a pawn ending that suits Black",
+            ),
+            (
+                "rn1q2k1/pp2bppp/3p4/3Np3/4P3/8/PP3PPP/2RQ1RK1 w - - 1 20",
+                "Nxe7+ Qxe7",
+                "a3",
+                "trades White's strong knight on d5 for a weaker piece",
+            ),
+        ],
+        false,
+    );
+}
+
+#[test]
+fn the_board_shows_the_good_that_a_move_does() {
+    let start = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+    let passer = "4k3/6pp/8/3p4/P7/5N2/6PP/4K3 w - - 1 30";
+    let pin = "r1bq1rk1/pppp1ppp/2n2n2/4p1B1/4P3/2N2N2/PPPP1PPP/R2QK2R w KQ - 1 7";
+    let queens = "r2q2k1/pp3ppp/8/8/8/8/PP3PPP/R2Q2K1 w - - 1 20";
+    check(
+        &[
+            (
+                "r2q1rk1/ppp2ppp/5n2/6B1/8/8/PPP2PPP/R2Q1RK1 w - - 1 9",
+                "Bxf6 gxf6",
+                "a3",
+                "breaks up the pawns in front of Black's king",
+            ),
+            (
+                "r2q1rk1/ppp2ppp/5n2/6B1/8/8/PPP2PPP/R2Q1RK1 w - - 1 9",
+                "Bxf6 gxf6",
+                "a3",
+                "leaves Black with doubled pawns on the f-file",
+            ),
+            (
+                "r2q1rk1/ppp2ppp/5n2/6B1/8/8/PPP2PPP/R2Q1RK1 w - - 1 9",
+                "Bxf6 gxf6",
+                "a3",
+                "leaves Black with an isolated pawn on f6",
+            ),
+            (
+                "r2qk2r/pp3ppp/8/8/8/8/PP2BPPP/R3QRK1 w kq - 1 9",
+                "Bb5+ Kf8",
+                "a3",
+                "forces Black's king to move, so that it cannot castle",
+            ),
+            (CASTLED, "Ng5", "a3", "brings the knight into the attack on Black's king"),
+            (
+                "r2q1rk1/ppp2ppp/8/8/7P/8/PPP2PP1/2KRQ2R w - - 1 9",
+                "h5",
+                "a3",
+                "sends the h-pawn against Black's king",
+            ),
+            (UNCASTLED, "O-O", "a3", "castles the king into safety"),
+            (CASTLED, "Kh1", "a3", "takes the king to a safer square on h1"),
+            (CASTLED, "Ne2", "a3", "brings the knight to the defence of the king"),
+            (
+                queens,
+                "Qxd8+ Rxd8",
+                "a3",
+                "trades queens, and so takes the pressure off White's king",
+            ),
+            (start, "Nf3", "a3", "develops the knight"),
+            (start, "e4", "a3", "opens a line for White's bishop on f1"),
+            (start, "e4", "a3", "gains space in the center"),
+            (
+                "r2q2k1/pp3ppp/3p4/4p3/4P3/2N5/PP3PPP/R2Q1RK1 w - - 1 20",
+                "Nd5",
+                "a3",
+                "puts the knight on an outpost on d5",
+            ),
+            (CASTLED, "Re1", "a3", "takes the open e-file"),
+            (OUTPOST, "Rc7", "a3", "breaks into the enemy camp with the rook"),
+            (OUTPOST, "Qb3", "a3", "brings the queen to a more active square"),
+            (OUTPOST, "Qb3", "a3", "attacks the pawn on b7"),
+            (passer, "Kd2", "g3", "activates the king"),
+            (passer, "Ne5", "g3", "brings the knight to the center"),
+            (
+                "6k1/1b3ppp/8/8/3P4/4P3/5PPP/6K1 w - - 1 30",
+                "d5",
+                "g3",
+                "shuts in Black's bishop on b7",
+            ),
+            (
+                "rnb1kbnr/ppp1pppp/8/3q4/8/8/PPPP1PPP/RNBQKBNR w KQkq - 0 3",
+                "Nc3 Qa5",
+                "a3",
+                "gains time by attacking the queen on d5",
+            ),
+            (
+                "r1bq1rk1/pppp1ppp/2n2n2/4p3/4P3/2NP1N2/PPP2PPP/R1BQK2R w KQ - 1 7",
+                "Bg5 a6",
+                "a3",
+                "pins the knight on f6",
+            ),
+            (
+                "rnbqkb1r/pppp1ppp/5n2/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3",
+                "Nxe5",
+                "a3",
+                "takes the pawn on e5",
+            ),
+            (
+                "4k3/1p4pp/8/2P5/8/8/6PP/4K3 w - - 1 30",
+                "c6 b6",
+                "g3",
+                "challenges the pawn on b7 with a pawn break",
+            ),
+            (
+                "4k3/6pp/1p6/2P5/8/8/6PP/4K3 w - - 1 30",
+                "c6",
+                "g3 bxc5",
+                "gives White a passed pawn on c6",
+            ),
+            (passer, "a5", "g3", "advances the passed a-pawn"),
+            (passer, "Nd4", "g3", "blockades the passed pawn on d5"),
+            (pin, "d4", "a3", "strikes at the center"),
+        ],
+        true,
+    );
+}
+
+#[test]
+fn a_deed_is_only_told_if_it_lasts_and_the_other_line_lacks_it() {
+    let start = game("4k3/pp3ppp/3p4/4p3/4P3/2N5/PP3PPP/4K3 w - - 1 1");
+    let told = |better: &str, worse: &str| {
+        let (better, worse) = ((better, Score::estimate(340)), (worse, Score::estimate(300)));
+        sentences(
+            "This",
+            &of_worse(&compare_with(&start, better, worse, "outpost.knight 0,0 40,40")),
+        )
+    };
+    let outpost = "This misses 1. Nd5, which puts the knight on an outpost on d5.";
+    assert_eq!(told("Nd5 Kd7 h3 h6", "h3 Kd7 h4 h6"), outpost);
+    assert_eq!(told("Nd5 Kd7 Nc3 h6", "h3 Kd7 h4 h6"), "");
+    assert_eq!(told("Nd5 Kd7 h3 h6", "h3 Kd7 Nd5 h6"), "");
+}
+
+#[test]
+fn a_routine_reply_is_not_something_that_a_move_allows() {
+    let start = play(Game::default(), "e4 e5");
+    let comparison = compare(&start, ("h3 a6", Score::estimate(40)), ("a3 Nc6", Score::DRAW));
+    assert!(of_worse(&comparison).is_empty());
+}

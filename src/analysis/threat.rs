@@ -1,0 +1,92 @@
+//! What would happen if a side could pass: threats, and zugzwang.
+
+use super::comparison::{Branch, Comparison};
+use super::examiner::Examiner;
+use super::finding::{Finding, Part, Point};
+use super::motifs::Motif;
+use crate::board::{Game, Move};
+use crate::search::Score;
+
+/// A threat gains at least this many centipawns, unless it is met.
+const SERIOUS: i32 = 70;
+/// A zugzwang turns a score of at most the first into one of at least the second.
+const HELD: i32 = 75;
+const WON: i32 = 200;
+/// With more legal moves than this, a side all but always has a harmless one.
+const FEW_MOVES: usize = 12;
+
+pub struct Threat {
+    pub finding: Finding,
+    pub motifs: Vec<Motif>,
+    /// For the side that threatens, if it is not met.
+    pub score: Score,
+}
+
+impl Threat {
+    /// Whether a move's line keeps well clear of it.
+    pub fn is_parried_by(&self, branch: &Branch) -> bool {
+        let comes_anyway = branch.moves.get(1) == self.finding.line.moves.first()
+            && (branch.haul().pawns() < 0 || branch.score.is_loss());
+        branch.score - -self.score >= SERIOUS && !branch.score.is_loss() && !comes_anyway
+    }
+}
+
+impl Examiner<'_> {
+    /// What the side that is not to move threatens. `score` is its own, against the best defence.
+    pub fn threat(&mut self, game: &Game, score: Score) -> Option<Threat> {
+        if game.position().in_check() || game.ending().is_some() {
+            return None;
+        }
+        let (passed, part) = (game.after(&[Move::NONE]), Part::Threatened);
+        let branch = Branch::new(&passed, &self.glance(&passed), self.engine.baseline());
+        let finding = branch.prize(part)?;
+        let is_real = match finding.point {
+            Point::Mate(_) => true,
+            Point::LaterMaterial(_) => false,
+            // A side that only keeps what it has won anyway threatens nothing.
+            _ => branch.score - score >= SERIOUS,
+        };
+        is_real.then(|| Threat {
+            finding,
+            motifs: Motif::find(&branch, part, true),
+            score: branch.score,
+        })
+    }
+
+    /// Whether the first move of a part wins only because the other side must move.
+    pub fn zugzwang(&mut self, comparison: &Comparison, part: Part) -> Option<Motif> {
+        let branch = comparison.branch(part);
+        let game = branch.games.get(part.first_ply() + 1)?;
+        let score = if part == Part::Allowed { -branch.score } else { branch.score };
+        let position = game.position();
+        let is_candidate = score.value() >= WON
+            && comparison.gap() >= WON - HELD
+            && !position.in_check()
+            && (1..=FEW_MOVES).contains(&position.legal_moves().len());
+        let mut if_passed = || self.best_of(&game.after(&[Move::NONE]), Vec::new()).score.value();
+        Motif::zugzwang(branch, part).filter(|_| is_candidate && if_passed() <= HELD)
+    }
+
+    /// Why the worse move is worse, with a zugzwang if the line itself shows nothing as plain.
+    pub fn flaws(&mut self, comparison: &Comparison) -> (Vec<Finding>, Vec<Motif>) {
+        let (mut findings, mut motifs) = (comparison.flaws(), Vec::new());
+        for part in [Part::Allowed, Part::Missed] {
+            motifs.extend(comparison.motifs(part));
+            if let Some(motif) = self.zugzwang(comparison, part) {
+                findings
+                    .retain(|finding| !matches!(finding.point, Point::Deed(_) | Point::Unclear(_)));
+                findings.truncate(1);
+                findings.push(motif.clone().into());
+                motifs.push(motif);
+            }
+        }
+        (findings, motifs)
+    }
+}
+
+impl From<Motif> for Finding {
+    fn from(motif: Motif) -> Finding {
+        let (part, line) = (motif.part, motif.line.clone());
+        Finding { part, line, point: Point::Tactic, motif: Some(motif) }
+    }
+}

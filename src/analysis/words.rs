@@ -1,0 +1,171 @@
+//! Findings in a player's words. Nothing reads these back.
+
+use shakmaty::Role;
+
+use super::finding::{Draw, Finding, Part, Point, Slip};
+use super::listed;
+use super::material::Haul;
+use super::men::worth;
+use super::motifs::Kind;
+use super::quote::Quote;
+use crate::board::role_name;
+
+/// `a knight and two pawns`.
+fn army(men: &[(Role, i32)]) -> String {
+    let name = |&(role, count): &(Role, i32)| match (role_name(role), count) {
+        (name, 1) if role == Role::Queen => format!("the {name}"),
+        (name, 1) => format!("a {name}"),
+        (name, 2..=4) => format!("{} {name}s", ["two", "three", "four"][count as usize - 2]),
+        (name, _) => format!("{count} {name}s"),
+    };
+    listed(&men.iter().map(name).collect::<Vec<_>>())
+}
+
+/// `a rook for a pawn`.
+pub fn haul(haul: Haul) -> String {
+    match (&haul.gains()[..], &haul.reversed().gains()[..]) {
+        _ if haul.is_the_exchange() => "the exchange".to_owned(),
+        (won, []) => army(won),
+        (won, given) => format!("{} for {}", army(won), army(given)),
+    }
+}
+
+/// The same, to stand before another `for`.
+fn bare(given: Haul) -> String {
+    match given.reversed().gains().is_empty() || given.is_the_exchange() {
+        true => haul(given),
+        false => army(&given.gains()),
+    }
+}
+
+fn draw(draw: &Draw) -> String {
+    match draw {
+        Draw::Stalemate => "stalemate",
+        Draw::Repetition => "a draw by repetition",
+        Draw::PerpetualCheck => "a perpetual check",
+        Draw::FiftyMoves => "a draw by the fifty-move rule",
+        Draw::InsufficientMaterial => "a draw for lack of mating material",
+        Draw::KeySquares => "a draw by holding the key squares",
+        Draw::Known(name) => return format!("a known draw ({name})"),
+    }
+    .to_owned()
+}
+
+impl Finding {
+    /// What its line does, such as `wins a pawn`.
+    fn predicate(&self) -> String {
+        let tactic = self.motif.as_ref().filter(|motif| motif.kind() != Kind::HangingPiece);
+        match &self.point {
+            Point::Mate(1) => "mates".to_owned(),
+            Point::Mate(moves) => format!("mates in {moves}"),
+            Point::Resistance(moves) => format!("holds out for {moves} moves"),
+            Point::TablebaseWin => "leads to a won ending, by the tablebases".to_owned(),
+            Point::Draw(kind) => format!("reaches {}", draw(kind)),
+            Point::Material(won) => match tactic {
+                Some(motif) => format!("{}, winning {}", motif.predicate(), haul(*won)),
+                None => format!("wins {}", haul(*won)),
+            },
+            Point::LaterMaterial(won) => format!("wins {} in the end", haul(*won)),
+            Point::SmallerLoss(lost) => format!("gives up only {}", haul(*lost)),
+            Point::Sacrifice(given) => format!("gives up {} for strong play", bare(*given)),
+            Point::UnsoundSacrifice(given) => {
+                format!("gives up {}, and gets too little back", haul(*given))
+            }
+            Point::Grab(taken) => format!("grabs {} at too high a price", haul(*taken)),
+            Point::Recapture(role) => format!("takes back the {}", role_name(*role)),
+            Point::Promotion => "leads to a new queen".to_owned(),
+            Point::Tactic => tactic.map_or_else(String::new, |motif| motif.predicate()),
+            Point::Deed(deed) => deed.predicate(),
+            Point::Unclear(slip) => {
+                let outcome = match slip {
+                    Slip::StillBetter => "gives away part of the advantage",
+                    Slip::NoLongerBetter => "lets the advantage slip",
+                    Slip::NowWorse => "leads to the worse game",
+                    Slip::EvenWorse => "makes a bad position worse",
+                };
+                format!("has no one plain fault, but {outcome}")
+            }
+        }
+    }
+
+    fn mate(&self, moves: i32) -> String {
+        let (line, is_whole) = (&self.line, self.line.moves.len() as i32 == 2 * moves - 1);
+        let how = match &self.motif {
+            Some(motif) if motif.kind() == Kind::SmotheredMate => ", a smothered mate".to_owned(),
+            Some(motif) if motif.kind() == Kind::BackRankMate => ", a back-rank mate".to_owned(),
+            Some(motif)
+                if !matches!(motif.kind(), Kind::Mate | Kind::HangingPiece | Kind::Promotion) =>
+            {
+                format!(", where {} {}", motif.line.last(), motif.predicate())
+            }
+            _ => String::new(),
+        };
+        format!("mate in {moves}{} {line}{how}", if is_whole { ":" } else { ", starting with" })
+    }
+
+    fn loss(&self, lost: Haul) -> String {
+        let (line, men) = (&self.line, haul(lost));
+        match &self.motif {
+            Some(motif) if motif.kind() != Kind::HangingPiece => {
+                format!("loses {men} to {line}, which {}", motif.predicate())
+            }
+            Some(motif) if (lost.pawns() - worth(motif.target().role)).abs() <= 1 => {
+                format!("leaves {} hanging to {line}", motif.target())
+            }
+            _ => format!("loses {men} to {line}"),
+        }
+    }
+
+    /// What the move has to do with it, such as `loses a pawn to 12. Bxf7+`.
+    pub fn clause(&self) -> String {
+        let (line, plies, verb) = (&self.line, self.line.moves.len(), self.part.verb());
+        let after = if plies == 0 { String::new() } else { format!(" after {line}") };
+        match (self.part, &self.point) {
+            (Part::Played, Point::Mate(1)) => "is mate".to_owned(),
+            (Part::Played, Point::Mate(moves)) => format!("forces {}", self.mate(*moves)),
+            (Part::Parried, Point::Mate(moves)) => {
+                format!("parries the threat of {}", self.mate(*moves))
+            }
+            (_, Point::Mate(moves)) => format!("{verb} {}", self.mate(*moves)),
+            (Part::Played, _) if plies <= 1 => self.predicate(),
+            (Part::Played, _) => format!("starts {line}, which {}", self.predicate()),
+            (Part::Allowed, Point::Material(lost)) => self.loss(*lost),
+            (Part::Allowed, Point::LaterMaterial(lost)) => {
+                format!("loses {} in the end,{after}", haul(*lost))
+            }
+            (Part::Allowed, Point::Draw(Draw::KeySquares)) => {
+                format!("gives up the key squares, and the ending is a draw{after}")
+            }
+            (Part::Allowed, Point::Draw(kind)) => format!("allows {}{after}", draw(kind)),
+            (Part::Allowed, Point::TablebaseWin) => {
+                "leads to a lost ending, by the tablebases".to_owned()
+            }
+            (_, Point::Unclear(_)) => format!("{}{after}", self.predicate()),
+            (Part::Parried, _) => {
+                format!("parries the threat of {line}, which {}", self.predicate())
+            }
+            _ => format!("{verb} {line}, which {}", self.predicate()),
+        }
+    }
+}
+
+/// A sentence for each finding. The first has `subject`, such as `This`.
+pub fn sentences(subject: &str, findings: &[Finding]) -> String {
+    let sentence = |(index, finding): (usize, &Finding)| match (index, finding.part, &finding.point)
+    {
+        (0, ..) => format!("{subject} {}.", finding.clause()),
+        (_, Part::Missed, Point::Mate(_)) => format!("It also {}.", finding.clause()),
+        (_, Part::Missed, _) => format!("Instead, {} {}.", finding.line, finding.predicate()),
+        _ => format!("It also {}.", finding.clause()),
+    };
+    findings.iter().enumerate().map(sentence).collect::<Vec<_>>().join(" ")
+}
+
+/// The flaws of a move, for a reader who has not been told the better one.
+pub fn comment(flaws: &[Finding], better: &Quote) -> String {
+    let text = sentences("This", flaws);
+    match flaws.iter().any(|finding| finding.part == Part::Missed) {
+        true => text,
+        false => format!("{text} {better} was better."),
+    }
+}

@@ -1,0 +1,121 @@
+//! What is usual. A fitted weight means something only beside that: a knight's square is worth 40
+//! centipawns, but so is any knight's, and the difference is what a player cares about.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use shakmaty::Role;
+
+use super::blend::phase;
+use super::{Entry, Family, LANES, Ledger, Theme, Weights};
+use crate::board::{Game, Position};
+
+/// Quiet positions from the engine's own games.
+const SAMPLE: &str = include_str!("usual.epd");
+
+/// A position's phase and its number of pawns. What is usual depends on them.
+type Stage = (i32, i32);
+
+fn stage(position: &Position) -> Stage {
+    (phase(position), position.role(Role::Pawn).count() as i32)
+}
+
+/// How much a position of the sample tells about another.
+fn likeness(a: Stage, b: Stage) -> f64 {
+    let distance = f64::from((a.0 - b.0).pow(2)) / 16.0 + f64::from((a.1 - b.1).pow(2)) / 8.0;
+    (1.0 + distance).powi(-3)
+}
+
+/// One entry of the sample, and the number of men that it covers.
+struct Seen {
+    stage: Stage,
+    lanes: [i32; LANES],
+    men: f64,
+}
+
+fn men(entry: &Entry) -> f64 {
+    entry.place.count().max(1) as f64
+}
+
+fn kind(entry: &Entry) -> Option<(Theme, Option<Role>)> {
+    (entry.is_gathered() && entry.theme.comes_in_degrees()).then(|| (entry.theme, entry.own_role()))
+}
+
+/// Makes ledgers whose entries say how a position departs from the usual, for one set of weights.
+pub struct Baseline {
+    weights: Arc<Weights>,
+    seen: HashMap<(Theme, Option<Role>), Vec<Seen>>,
+}
+
+impl Baseline {
+    pub fn new(weights: Arc<Weights>) -> Baseline {
+        let mut seen: HashMap<_, Vec<Seen>> = HashMap::new();
+        for fen in SAMPLE.lines() {
+            let game = Game::from_fen(fen).expect("the sample is legal");
+            let stage = stage(game.position());
+            for entry in Ledger::of(game.position(), &weights).entries {
+                if let Some(kind) = kind(&entry) {
+                    let (lanes, men) = (entry.lanes, men(&entry));
+                    seen.entry(kind).or_default().push(Seen { stage, lanes, men });
+                }
+            }
+        }
+        Baseline { weights, seen }
+    }
+
+    pub fn weights(&self) -> &Weights {
+        &self.weights
+    }
+
+    /// The usual weights for one man, or one side, at a stage of the game.
+    fn usual(&self, kind: (Theme, Option<Role>), stage: Stage) -> [f64; LANES] {
+        let (mut sums, mut men) = ([0.0; LANES], f64::MIN_POSITIVE);
+        for seen in self.seen.get(&kind).into_iter().flatten() {
+            let share = likeness(stage, seen.stage);
+            (0..LANES).for_each(|lane| sums[lane] += share * f64::from(seen.lanes[lane]));
+            men += share * seen.men;
+        }
+        sums.map(|sum| sum / men)
+    }
+
+    /// The usual part of each entry goes to its piece's own worth, so the total stays the same.
+    pub fn ledger(&self, position: &Position) -> Ledger {
+        let mut ledger = Ledger::of(position, &self.weights);
+        let mut known = HashMap::new();
+        for index in 0..ledger.entries.len() {
+            let entry = &mut ledger.entries[index];
+            let Some(kind) = kind(entry) else { continue };
+            let lanes = known.entry(kind).or_insert_with(|| self.usual(kind, stage(position)));
+            let (side, place, factors) =
+                (entry.side, entry.place, ledger.blend.factors(entry.side));
+            let usual = men(entry) * (0..LANES).map(|at| lanes[at] * factors[at]).sum::<f64>();
+            entry.value -= usual;
+            let is_its_piece = |entry: &&mut Entry| {
+                entry.theme == Theme::Material && entry.place.intersects(place)
+            };
+            match ledger.entries.iter_mut().find(is_its_piece) {
+                Some(piece) => piece.value += usual,
+                None => {
+                    ledger.entries.push(Entry::apart(Family::Material, Theme::Balance, side, usual))
+                }
+            }
+        }
+        charge_pins(&mut ledger.entries);
+        ledger
+    }
+}
+
+/// A pin takes a piece's moves, so what it lacks in mobility is the pin's doing.
+fn charge_pins(entries: &mut [Entry]) {
+    for pin in 0..entries.len() {
+        let is_its_loss = |entry: &Entry| {
+            (entry.theme, entry.place) == (Theme::Mobility, entries[pin].place)
+                && entry.worth() < 0.0
+        };
+        if entries[pin].theme == Theme::Pin
+            && let Some(mobility) = entries.iter().position(is_its_loss)
+        {
+            entries[pin].value += std::mem::take(&mut entries[mobility].value);
+        }
+    }
+}
