@@ -15,6 +15,7 @@ mod formats;
 pub mod fuzz;
 mod huge_pages;
 mod prefetch;
+mod review;
 mod search;
 mod text;
 mod train;

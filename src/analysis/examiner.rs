@@ -30,10 +30,10 @@ impl Examiner<'_> {
         (!others.is_empty()).then(|| self.best_of(game, others))
     }
 
-    /// The best line that a fraction of the effort finds.
-    pub fn glance(&mut self, game: &Game) -> Line {
-        let limits = Limits { lines: Some(1), ..self.limits.scaled(0.25) };
-        self.search(game, &limits).best().clone()
+    /// Does some work with a part of the effort.
+    pub fn at<T>(&mut self, part: f64, work: impl FnOnce(&mut Examiner) -> T) -> T {
+        let (limits, interrupted) = (&self.limits.scaled(part), self.interrupted);
+        work(&mut Examiner { engine: self.engine, limits, interrupted })
     }
 
     /// Searches two moves side by side, at the same depth. Their lines come back best first.

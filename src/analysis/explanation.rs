@@ -8,6 +8,7 @@ use super::threat::Threat;
 use super::words::sentences;
 use crate::board::{Game, Move};
 use crate::engine::Report;
+use crate::search::Line;
 
 /// Moves within this many centipawns are called equal, since the search is no more exact.
 const EQUAL: i32 = 10;
@@ -24,6 +25,10 @@ pub struct Explanation {
     headline: String,
 }
 
+fn name(branch: &Branch) -> String {
+    format!("{} ({})", branch.quote(0, 1), branch.white_score())
+}
+
 impl Comparison {
     fn is_close(&self) -> bool {
         self.gap() <= 0 || (self.gap() <= EQUAL && !self.better.score.is_proven())
@@ -36,17 +41,17 @@ impl Examiner<'_> {
         self.threat(game, -report.best().score)
     }
 
-    /// `report` is a search of the position for two lines, and `threat` is what it faces.
+    /// `lines` are the best two of the position, and `threat` is what it faces.
     pub fn explain(
         &mut self,
         game: &Game,
         mv: Move,
-        report: &Report,
+        lines: &[Line],
         threat: Option<&Threat>,
     ) -> Explanation {
-        let lines = match report.lines.iter().any(|line| line.moves[0] == mv) {
-            true => report.lines.clone(),
-            false => self.weigh(game, [report.best().moves[0], mv]),
+        let lines = match lines.iter().any(|line| line.moves[0] == mv) {
+            true => lines.to_vec(),
+            false => self.weigh(game, [lines[0].moves[0], mv]),
         };
         let headline = game.numbered_line(&[mv]);
         let Some(second) = lines.get(1) else {
@@ -95,7 +100,6 @@ impl Explanation {
         let Some(comparison) = &self.comparison else {
             return format!("{} is the only legal move.", self.headline);
         };
-        let name = |branch: &Branch| format!("{} ({})", branch.quote(0, 1), branch.white_score());
         let (better, worse) = (name(&comparison.better), name(&comparison.worse));
         let merits = sentences("It", &self.merits);
         let parts = match (self.is_best(), comparison.is_close()) {
@@ -106,14 +110,7 @@ impl Explanation {
                 [format!("{worse} is about as good as {better}."), merits, String::new()]
             }
             (true, false) => {
-                // What the next best move misses has been said of the best.
-                let mut flaws = self.flaws.clone();
-                flaws.retain(|flaw| flaw.part != Part::Missed && flaw.is_clear());
-                let next = match flaws.is_empty() {
-                    true => format!("The next best is {worse}."),
-                    false => sentences(&format!("The next best, {worse},"), &flaws[..1]),
-                };
-                [format!("{better} is best."), merits, next]
+                [format!("{better} is best."), merits, self.next_best().unwrap_or_default()]
             }
             (false, false) => {
                 let all_the_same = sentences("It", &self.merits[..self.merits.len().min(1)]);
@@ -126,6 +123,15 @@ impl Explanation {
             }
         };
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// A sentence on the second of the two moves. What it misses has been said of the first.
+    pub(crate) fn next_best(&self) -> Option<String> {
+        let worse = name(&self.comparison.as_ref()?.worse);
+        Some(match self.flaws.iter().find(|flaw| flaw.part != Part::Missed && flaw.is_clear()) {
+            Some(flaw) => format!("The next best, {worse}, {}.", flaw.clause()),
+            None => format!("The next best is {worse}."),
+        })
     }
 
     /// What speaks against the move unless it is as good as any, and then what speaks for it.

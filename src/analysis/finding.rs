@@ -5,6 +5,7 @@ use shakmaty::{Bitboard, Role};
 
 use super::deeds::Deed;
 use super::material::Haul;
+use super::men::Man;
 use super::motifs::{Kind, Motif};
 use super::quote::Quote;
 use super::square_names;
@@ -60,6 +61,14 @@ pub enum Slip {
     EvenWorse,
 }
 
+/// What a good move keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stake {
+    Balance,
+    Advantage,
+    Win,
+}
+
 /// What a line achieves for the side that starts it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Point {
@@ -81,6 +90,9 @@ pub enum Point {
     /// It takes this, and pays for it.
     Grab(Haul),
     Recapture(Role),
+    /// It leaves this piece to be taken, and rightly.
+    Offer(Man),
+    OnlyMove(Stake),
     Promotion,
     /// The finding's motif is all that there is to it.
     Tactic,
@@ -129,7 +141,8 @@ impl Finding {
             (_, Point::Promotion) => Kind::Promotion.name(),
             (_, Point::TablebaseWin) => "endgame",
             (_, Point::Draw(_)) => "draw",
-            (_, Point::Sacrifice(_) | Point::UnsoundSacrifice(_)) => "sacrifice",
+            (_, Point::Sacrifice(_) | Point::UnsoundSacrifice(_) | Point::Offer(_)) => "sacrifice",
+            (_, Point::OnlyMove(_)) => "only-move",
             (_, Point::Grab(_)) => "greed",
             (_, Point::Deed(deed)) => deed.topic(),
             (_, Point::Unclear(_)) => "unclear",
@@ -140,11 +153,16 @@ impl Finding {
     /// The squares that it speaks of, in the position after its line.
     pub fn squares(&self) -> Bitboard {
         match (&self.motif, &self.point) {
-            (_, Point::Unclear(_) | Point::Resistance(_) | Point::SmallerLoss(_)) => {
-                Bitboard::EMPTY
-            }
+            (
+                _,
+                Point::Unclear(_)
+                | Point::Resistance(_)
+                | Point::SmallerLoss(_)
+                | Point::OnlyMove(_),
+            ) => Bitboard::EMPTY,
             (Some(motif), _) if motif.line.moves == self.line.moves => motif.squares(),
             (_, Point::Deed(deed)) => deed.man.square.into(),
+            (_, Point::Offer(piece)) => piece.square.into(),
             _ => self.line.moves.last().map(|mv| mv.to()).into_iter().collect(),
         }
     }

@@ -52,6 +52,6 @@ impl Engine {
         let mut examiner = Examiner { engine: self, limits, interrupted: &|| false };
         let report = examiner.search(&game, &limits.clone().lines(2));
         let threat = examiner.threat_in(&game, &report);
-        Ok(examiner.explain(&game, mv, &report, threat.as_ref()))
+        Ok(examiner.explain(&game, mv, &report.lines, threat.as_ref()))
     }
 }

@@ -1,4 +1,4 @@
-//! The chess logic of `analyze`, `explain` and `annotate`.
+//! The chess logic of `analyze` and `explain`, on which the review of games builds.
 
 pub mod comparison;
 mod deeds;
@@ -6,14 +6,12 @@ pub mod examiner;
 pub mod explanation;
 pub mod finding;
 mod library;
-mod material;
-mod men;
+pub mod material;
+pub mod men;
 pub mod motifs;
 pub mod overview;
-pub mod page;
 mod quote;
 mod reason;
-pub mod review;
 pub mod score;
 pub mod statement;
 pub mod suite;

@@ -16,6 +16,10 @@ impl WhiteScore {
         WhiteScore(turn.fold_wb(score, -score))
     }
 
+    pub fn for_side(self, side: Color) -> Score {
+        side.fold_wb(self.0, -self.0)
+    }
+
     /// As PGN's `[%eval]` has it.
     pub fn for_pgn(self) -> String {
         match self.0.moves_to_mate() {

@@ -38,7 +38,8 @@ impl Examiner<'_> {
             return None;
         }
         let (passed, part) = (game.after(&[Move::NONE]), Part::Threatened);
-        let branch = Branch::new(&passed, &self.glance(&passed), self.engine.baseline());
+        let line = self.at(0.25, |quick| quick.best_of(&passed, Vec::new()));
+        let branch = Branch::new(&passed, &line, self.engine.baseline());
         let finding = branch.prize(part)?;
         let is_real = match finding.point {
             Point::Mate(_) => true,

@@ -2,12 +2,12 @@
 
 use shakmaty::Role;
 
-use super::finding::{Draw, Finding, Part, Point, Slip};
-use super::listed;
+use super::comparison::Branch;
+use super::finding::{Draw, Finding, Part, Point, Slip, Stake};
 use super::material::Haul;
 use super::men::worth;
 use super::motifs::Kind;
-use super::quote::Quote;
+use super::{listed, side_name};
 use crate::board::role_name;
 
 /// `a knight and two pawns`.
@@ -73,6 +73,11 @@ impl Finding {
             }
             Point::Grab(taken) => format!("grabs {} at too high a price", haul(*taken)),
             Point::Recapture(role) => format!("takes back the {}", role_name(*role)),
+            Point::Offer(piece) => format!("sacrifices {piece}"),
+            Point::OnlyMove(stake) => {
+                let what = ["holds", "keeps the advantage", "wins"][*stake as usize];
+                format!("is the only move that {what}")
+            }
             Point::Promotion => "leads to a new queen".to_owned(),
             Point::Tactic => tactic.map_or_else(String::new, |motif| motif.predicate()),
             Point::Deed(deed) => deed.predicate(),
@@ -114,6 +119,36 @@ impl Finding {
             }
             _ => format!("loses {men} to {line}"),
         }
+    }
+
+    /// The kind of mistake that it is, such as `Missed forks`.
+    pub fn topic(&self) -> String {
+        let is_missed = self.part == Part::Missed;
+        let tactics = |name: &str| match is_missed {
+            true => format!("missed {name}"),
+            false => format!("{name} allowed"),
+        };
+        let either =
+            |missed: &str, allowed: &str| if is_missed { missed } else { allowed }.to_owned();
+        let topic = match (&self.point, self.motif.as_ref().map(|motif| motif.kind())) {
+            (Point::Mate(_) | Point::Resistance(_), _) => tactics("mates"),
+            (Point::Material(_) | Point::Tactic, Some(kind)) => match kind {
+                Kind::HangingPiece => either("missed free pieces", "hanging pieces"),
+                Kind::RemovingTheDefender => tactics("removals of the defender"),
+                Kind::TrappedPiece => either("missed traps for a piece", "trapped pieces"),
+                _ => tactics(&format!("{}s", kind.name().replace('-', " "))),
+            },
+            (Point::Promotion, _) => tactics("promotions"),
+            (Point::Draw(_), _) => tactics("draws"),
+            (Point::Sacrifice(_), _) => tactics("sacrifices"),
+            (Point::UnsoundSacrifice(_), _) => "unsound sacrifices".to_owned(),
+            (Point::Unclear(_), _) => "no one plain fault".to_owned(),
+            (Point::Deed(_) | Point::Grab(_) | Point::TablebaseWin, _) => {
+                self.kind().replace('-', " ")
+            }
+            _ => either("missed material", "lost material"),
+        };
+        topic[..1].to_uppercase() + &topic[1..]
     }
 
     /// What the move has to do with it, such as `loses a pawn to 12. Bxf7+`.
@@ -161,11 +196,14 @@ pub fn sentences(subject: &str, findings: &[Finding]) -> String {
     findings.iter().enumerate().map(sentence).collect::<Vec<_>>().join(" ")
 }
 
-/// The flaws of a move, for a reader who has not been told the better one.
-pub fn comment(flaws: &[Finding], better: &Quote) -> String {
-    let text = sentences("This", flaws);
-    match flaws.iter().any(|finding| finding.part == Part::Missed) {
-        true => text,
-        false => format!("{text} {better} was better."),
+/// What comes of taking a piece that the first move of a line offers.
+pub fn acceptance(line: &Branch, stake: Stake) -> String {
+    let (moves, side) = (line.quote(1, 3), side_name(line.mover()));
+    match line.score.moves_to_mate() {
+        Some(_) => format!("Taking it allows a mate, after {moves}."),
+        None => {
+            let outlook = ["has enough for it", "is better", "is winning"][stake as usize];
+            format!("If it is taken, {side} {outlook} after {moves}.")
+        }
     }
 }

@@ -4,6 +4,8 @@ use shakmaty::{Bitboard, Color, Role, Square};
 
 use super::{Move, Position, geometry, keys};
 
+const LONGEST_TRAIL: usize = 101;
+
 #[derive(Clone, Copy, Debug)]
 struct Footprint {
     key: u64,
@@ -35,6 +37,13 @@ impl Trail {
     pub fn push_barrier(&mut self, position: &Position) {
         let (key, occupied) = (position.key(), position.occupied());
         self.0.push(Footprint { key, occupied, reversible: 0 });
+    }
+
+    /// Keeps only what the fifty-move rule lets a game repeat, so that a copy of one stays small.
+    fn forget_oldest(&mut self) {
+        self.0.drain(..self.0.len().saturating_sub(LONGEST_TRAIL));
+        let newest = self.0.len() - 1;
+        self.0[newest].reversible = self.0[newest].reversible.min(newest);
     }
 
     #[inline(always)]
@@ -174,6 +183,7 @@ impl Game {
             self.trail.0.clear();
         }
         self.trail.push(&self.position);
+        self.trail.forget_oldest();
     }
 
     /// The game after some legal moves.

@@ -204,3 +204,11 @@ fn a_capital_b_is_a_bishop_and_a_small_one_a_file() {
     assert_eq!([read("b2d3").unwrap(), read("B2D3").unwrap()], ["b2d3", "b2d3"]);
     assert_eq!(read("B2d3"), None);
 }
+
+#[test]
+fn a_game_remembers_only_what_it_could_repeat() {
+    let shuffled = |times: usize| play(Game::default(), "Nf3 Nf6 Ng1 Ng8 ".repeat(times).trim());
+    let size = |game: &Game| format!("{:?}", game.trail()).matches("Footprint").count();
+    assert_eq!((size(&shuffled(2)), size(&shuffled(500))), (9, 101));
+    assert!(shuffled(500).trail().is_repetition(0));
+}

@@ -19,8 +19,8 @@ const USUAL_TIME_IN_A_FILE: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Lines of FEN or EPD; `-` or a pipe for standard input
-    #[arg(conflicts_with_all = ["fen", "moves"])]
+    /// A FEN, or a file with a FEN or EPD on each line; `-` or a pipe for standard input
+    #[arg(value_name = "FEN|FILE", conflicts_with = "fen")]
     file: Option<PathBuf>,
     #[command(flatten)]
     place: Place,
@@ -39,7 +39,19 @@ pub struct Args {
     json: bool,
 }
 
+/// The FEN that stands where a file's name could.
+fn as_fen(argument: &Path) -> Option<&str> {
+    let board = |text: &str| text.split_whitespace().next().unwrap_or("").split('/').count();
+    let is_fen = |text: &&str| *text == "startpos" || (board(text) >= 7 && !text.contains('.'));
+    argument.to_str().filter(is_fen).filter(|_| !argument.exists())
+}
+
 pub fn run(args: &Args) -> Result<(), Failure> {
+    let fen = args.file.as_deref().and_then(as_fen);
+    let file = args.file.as_deref().filter(|_| fen.is_none());
+    if file.is_some() && args.place.is_given() {
+        return Err(Failure::new("--moves needs one position, and not a file"));
+    }
     let limits =
         |usual: Duration| Limits { lines: Some(args.lines.into()), ..args.effort.limits(usual) };
     // A script that gives neither a position nor any input means the starting position.
@@ -47,14 +59,15 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         && !args.place.is_given()
         && !io::stdin().is_terminal()
         && !io::BufRead::fill_buf(&mut io::stdin().lock())?.is_empty();
-    if let Some(path) = args.file.as_deref().or(is_piped.then_some(Path::new("-"))) {
+    if let Some(path) = file.or(is_piped.then_some(Path::new("-"))) {
         let limits = limits(USUAL_TIME_IN_A_FILE);
         let engines = (0..args.jobs).map(|_| args.effort.engine(&limits, 1));
         let engines = engines.collect::<Result<_, _>>()?;
         return batch::run(path, args.decoding, engines, &limits, args.json);
     }
 
-    let (game, limits, interrupt) = (args.place.game()?, limits(USUAL_TIME), Interrupt::watch());
+    let (game, limits, interrupt) =
+        (args.place.or_fen(fen).game()?, limits(USUAL_TIME), Interrupt::watch());
     let mut engine = args.effort.engine(&limits, super::core_count())?;
     let mut out = io::stdout();
     if args.json {

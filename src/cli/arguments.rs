@@ -121,6 +121,10 @@ impl Place {
         self.fen.is_some() || !self.moves.is_empty()
     }
 
+    pub fn or_fen(&self, fen: Option<&str>) -> Place {
+        Place { fen: self.fen.clone().or(fen.map(str::to_owned)), moves: self.moves.clone() }
+    }
+
     pub fn game(&self) -> Result<Game, Failure> {
         let fen = self.fen.as_deref().filter(|&fen| fen != "startpos");
         let mut game = fen.map_or(Ok(Game::default()), Game::from_any_fen).map_err(Failure::new)?;

@@ -19,6 +19,7 @@ use crate::analysis::suite::{Mark, Problem};
 use crate::board::Move;
 use crate::engine::{Engine, Limits, Report};
 use crate::formats::epd::Epd;
+use crate::formats::pgn;
 use crate::text::{self, Encoding, Line, Lines, excerpt};
 
 /// How many lines each job may be ahead of the output. This bounds the memory.
@@ -107,10 +108,16 @@ fn dispatch(
     jobs: &Sender<Job>,
     tickets: &Sender<Receiver<Answer>>,
 ) -> io::Result<Option<Encoding>> {
+    let mut is_first = true;
     for line in &mut lines {
         let line = line?;
         if line.text.as_deref().is_ok_and(Epd::is_absent) {
             continue;
+        }
+        let is_game =
+            |text: &str| pgn::starts_with_tag(text.trim_start()) || text.starts_with("1.");
+        if std::mem::take(&mut is_first) && line.text.as_deref().is_ok_and(is_game) {
+            return Err(io::Error::other("this holds games; 'plumbline annotate' reviews those"));
         }
         let (reply, ticket) = bounded(1);
         if tickets.send(ticket).is_err() || jobs.send((line, reply)).is_err() {

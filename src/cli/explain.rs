@@ -157,7 +157,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut report = examiner.search(&game, &limits.clone().lines(2));
     let threat = examiner.threat_in(&game, &report);
     let judged = mv.or(report.best().moves.first().copied());
-    let explanation = judged.map(|mv| examiner.explain(&game, mv, &report, threat.as_ref()));
+    let explanation = judged.map(|mv| examiner.explain(&game, mv, &report.lines, threat.as_ref()));
     let threat = threat.map(|threat| threat.finding);
     terminal::pass_on_notices(&mut engine);
 

@@ -22,20 +22,26 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use clap::error::ContextKind;
 use clap::{CommandFactory, Parser};
 
 use crate::eval::Weights;
 use crate::files;
 use crate::text::visible;
 
-const UCI_HELP: &str = "\
+const GUIDE: &str = "\
+To start with:
+  plumbline analyze --moves \"e4 c5 Nf3\" --lines 3
+  plumbline explain --moves \"e4 e5 Nf3\" --move f6
+  plumbline annotate games.pgn --player NAME --out annotated.pgn --html report.html
+
 With no arguments, Plumbline speaks UCI on standard input. Other arguments run as UCI commands:
   plumbline go depth 20
   plumbline \"position startpos moves e2e4\" \"go movetime 1000\" eval
   plumbline bench";
 
 #[derive(Parser)]
-#[command(name = "plumbline", version, about, after_help = UCI_HELP)]
+#[command(name = "plumbline", version, about, after_help = GUIDE)]
 enum Command {
     /// Search a position, or a file of positions
     Analyze(analyze::Args),
@@ -115,15 +121,18 @@ fn explain_usage(usage: &clap::Error, arguments: &[OsString]) -> ExitCode {
 /// Runs the program with the arguments of this process, and returns its exit status.
 pub fn run() -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
+    let parsed = Command::try_parse();
     let is_command = arguments.first().and_then(|first| first.to_str()).is_some_and(|first| {
+        let suggests = |usage: &clap::Error| usage.get(ContextKind::SuggestedSubcommand).is_some();
         first.starts_with('-')
             || first == "help"
             || Command::command().find_subcommand(first).is_some()
+            || (!crate::uci::is_command(first) && parsed.as_ref().is_err_and(suggests))
     });
     if !is_command {
         return crate::uci::run(&arguments);
     }
-    let command = match Command::try_parse() {
+    let command = match parsed {
         Ok(command) => command,
         Err(usage) => return explain_usage(&usage, &arguments),
     };

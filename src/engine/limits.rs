@@ -139,6 +139,15 @@ impl Limits {
         Limits { move_time, nodes, ..self.clone() }
     }
 
+    /// The same, and as much more depth as that buys.
+    pub(crate) fn deepened(&self, factor: f64) -> Limits {
+        let plies = (1.5 * factor.log2()) as Depth;
+        Limits {
+            depth: self.depth.map(|depth| (depth + plies).min(MAX_DEPTH)),
+            ..self.scaled(factor)
+        }
+    }
+
     pub(super) fn is_stopped(&self) -> bool {
         self.stop_flags.iter().any(|flag| flag.0.load(Ordering::Relaxed))
     }

@@ -1,4 +1,4 @@
-//! The commands beyond UCI: `d`, `eval`, `bench`, `genfens`, `go perft` and `spsa`.
+//! The commands beyond UCI: `help`, `d`, `eval`, `bench`, `genfens`, `go perft` and `spsa`.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -20,6 +20,18 @@ use crate::train::self_play::{self, Player};
 
 /// Deeper counts could never finish, and would only fill the stack.
 const MAX_PERFT_DEPTH: u32 = 32;
+
+pub const GUIDE: &str = "\
+This prompt speaks UCI, the protocol of chess programs:
+  position startpos moves e2e4 e7e5   set up a position, or: position fen FEN
+  go depth 20                         search it, or: go movetime 3000, go infinite
+  stop                                end the search
+  d                                   draw the board
+  eval                                show the evaluation by family
+  setoption name MultiPV value 3      set an option; 'uci' lists them
+  quit                                leave
+From the shell, 'plumbline analyze', 'explain' and 'annotate' speak a player's language.
+'plumbline --help' shows how.";
 
 pub fn diagram(game: &Game) -> String {
     format!("{}\n\nFen: {}", game.position().diagram(), game.fen())

@@ -8,7 +8,7 @@ mod reply;
 mod session;
 
 use std::ffi::{OsStr, OsString};
-use std::io;
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::thread;
 use std::time::Instant;
@@ -48,6 +48,10 @@ fn commands_in(words: &[OsString]) -> Vec<OsString> {
     }
 }
 
+pub fn is_command(text: &str) -> bool {
+    command::parse(text).is_some()
+}
+
 /// Runs the arguments as commands, or standard input if there are none.
 pub fn run(arguments: &[OsString]) -> ExitCode {
     serve(arguments).unwrap_or_else(|error| {
@@ -59,6 +63,12 @@ pub fn run(arguments: &[OsString]) -> ExitCode {
 fn serve(arguments: &[OsString]) -> Result<ExitCode, Box<dyn std::error::Error>> {
     let mut session = Session::new()?;
     if arguments.is_empty() {
+        if io::stdin().is_terminal() && io::stderr().is_terminal() {
+            eprintln!(
+                "Plumbline {}. Type 'help' for a short guide, or 'quit'.",
+                env!("CARGO_PKG_VERSION")
+            );
+        }
         session.serve(spawn_reader()?);
     } else if !session.run_each(commands_in(arguments)) {
         return Ok(ExitCode::from(2));

@@ -209,6 +209,7 @@ impl Session {
             }
             Command::Go(go) => self.go(go, received.max(self.idle_since)),
             Command::Perft(depth) => self.perft(depth),
+            Command::Help => self.output.say(extras::GUIDE),
             Command::Draw => {
                 if let Some(game) = self.usable_game() {
                     self.output.say(extras::diagram(&game));

@@ -1,14 +1,10 @@
-//! `analyze`, `explain` and `annotate` from the shell.
-
-use std::fs;
+//! `analyze` and `explain` from the shell.
 
 use serde_json::Value;
 
-use crate::host::{START, run, run_in};
+use crate::host::{START, run};
 
-const BLUNDER: &str = "[White \"Réti\"]\n\n1. e4 { mine } e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n";
-
-fn json(text: &str) -> Value {
+pub fn json(text: &str) -> Value {
     serde_json::from_str(text).unwrap()
 }
 
@@ -92,6 +88,10 @@ fn errors_name_their_cause_and_fail() {
         (&["explain", "--syzygy", "no-such-folder"], "no-such-folder"),
         (&["annotate", "-"], "holds no game"),
         (&["analyze", "-"], "holds no position"),
+        (&["analyze", "8/8/8/8/8/8/8/8 w"], "the board is empty"),
+        (&["analyze", "file", "--moves", "e4"], "not a file"),
+        (&["analyse", "--depth", "3"], "'analyze'"),
+        (&["anotate", "games.pgn"], "'annotate'"),
     ] {
         let failed = run(arguments, "");
         assert!(
@@ -103,96 +103,21 @@ fn errors_name_their_cause_and_fail() {
 }
 
 #[test]
-fn annotate_marks_a_blunder_and_a_second_run_adds_nothing() {
-    let once = run(&["annotate", "-", "--depth", "7"], BLUNDER).stdout;
-    let flat = once.replace('\n', " ");
-    assert!(
-        flat.contains("3... Nf6?? { [%eval #1] } { This allows mate in 1: 4. Qxf7#."),
-        "{once}"
-    );
-    assert!(flat.contains("{ mine }") && flat.contains("( 3... "));
-    assert_eq!(run(&["annotate", "-", "--depth", "7"], &once).stdout, once);
-}
-
-#[test]
-fn what_the_game_shows_later_marks_the_move_that_allowed_it() {
-    let pgn = "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0\n1. e4 f6 2. d4 g5 3. Qh5# 1-0";
-    let flat = run(&["annotate", "-", "--nodes", "1"], pgn).stdout.replace('\n', " ");
-    assert!(flat.contains("Nf6?? { [%eval #1] } { This allows mate in 1"), "{flat}");
-    assert!(flat.contains("g5?? { [%eval #1] } { This allows mate in 1"), "{flat}");
-}
-
-#[test]
-fn a_missed_mate_or_a_lost_queen_is_named_even_in_a_won_game() {
-    for (fen, moves, words) in [
-        ("7k/8/6K1/8/8/8/1R6/R7 w - - 0 1", "Rc1", "misses mate in 1"),
-        ("2r4k/6pp/8/8/8/1NN2BB1/1Q3PPP/R3R1K1 w - - 0 1", "Qb1 h6 Qc2 Kg8 Ne2 Rxc2", "the queen"),
-    ] {
-        let pgn = format!("[FEN \"{fen}\"] {moves}");
-        let written = run(&["annotate", "-", "--depth", "3"], &pgn).stdout;
-        assert!(written.contains("?!") && written.contains(words), "{written}");
+fn analyze_takes_a_fen_and_points_games_to_annotate() {
+    let fen = "6k1/5ppp/8/8/8/8/8/R3K3 b - -";
+    let answer =
+        json(&run(&["analyze", fen, "--moves", "Kh8", "--depth", "3", "--json"], "").stdout);
+    assert_eq!(answer["bestmove"], "a1a8");
+    for games in ["\n[Event \"x\"]\n[Site \"y\"]\n\n1. e4 *\n", "1. e4 e5 *"] {
+        let refused = run(&["analyze", "-"], games);
+        assert_eq!((refused.code, refused.stderr.lines().count()), (Some(1), 1));
+        assert!(refused.stderr.contains("plumbline annotate"));
     }
 }
 
 #[test]
-fn annotating_in_place_keeps_an_illegal_game_and_reads_latin_1() {
-    let folder = tempfile::tempdir().unwrap();
-    let (path, illegal) =
-        (folder.path().join("games.pgn"), "[Event \"x\"]\n\n1.e4   e5 2.Ke3 {kept} *\n");
-    let latin1: Vec<u8> = format!("{illegal}\n{BLUNDER}")
-        .replace('\n', "\r\n")
-        .chars()
-        .map(|letter| letter as u8)
-        .collect();
-    fs::write(&path, latin1).unwrap();
-    let done = run_in(
-        folder.path(),
-        &["annotate", "games.pgn", "--out", "games.pgn", "--depth", "3"],
-        b"",
-    );
-    assert!(done.code == Some(1) && done.stderr.contains("game 1 at line 1: move 2 of White"));
-    let written = fs::read_to_string(&path).unwrap();
-    assert!(written.starts_with(illegal) && written.contains("Réti") && written.contains("Nf6??"));
-}
-
-#[test]
-fn the_input_survives_a_run_that_fails() {
-    let folder = tempfile::tempdir().unwrap();
-    let (path, text) =
-        (folder.path().join("g"), format!("{BLUNDER}\n{{{}}}\n", "x".repeat(2 << 20)));
-    fs::write(&path, &text).unwrap();
-    for output in ["--out", "--html"] {
-        assert_eq!(
-            run_in(folder.path(), &["annotate", "g", output, "g", "--depth", "1"], b"").code,
-            Some(1)
-        );
-        assert!(fs::read_to_string(&path).unwrap() == text);
-    }
-}
-
-#[test]
-fn an_input_without_games_leaves_the_output_alone() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("kept"), BLUNDER).unwrap();
-    for input in [&b""[..], b"hello world"] {
-        assert_eq!(run_in(folder.path(), &["annotate", "-", "--out", "kept"], input).code, Some(1));
-        assert_eq!(fs::read_to_string(folder.path().join("kept")).unwrap(), BLUNDER);
-    }
-}
-
-#[test]
-fn names_and_comments_cannot_become_markup_in_the_report() {
-    let folder = tempfile::tempdir().unwrap();
-    let hostile = "</script><!--<img src=x>";
-    let pgn = BLUNDER.replace("Réti", hostile).replace("mine", hostile);
-    run_in(folder.path(), &["annotate", "-", "--html", "page", "--depth", "4"], pgn.as_bytes());
-    let page = fs::read_to_string(folder.path().join("page")).unwrap();
-    assert!(!page.contains("<img") && !page.contains("http:") && !page.contains("https:"));
-    let game =
-        json(page.split("class=\"game\">").nth(1).unwrap().split("</script>").next().unwrap());
-    assert_eq!(
-        (&game["white"]["name"], &game["moves"][0]["comments"][0]),
-        (&hostile.into(), &hostile.into())
-    );
-    assert_eq!(game["moves"][5]["fault"]["squares"], json(r#"["f7","e8"]"#));
+fn help_gives_a_guide_at_the_prompt_and_in_the_shell() {
+    let (prompt, shell) = (run(&[], "help\n"), run(&["help"], ""));
+    assert!(prompt.stdout.contains("go depth 20") && prompt.stderr.is_empty());
+    assert!(shell.stdout.contains("plumbline annotate games.pgn"));
 }

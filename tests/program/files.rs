@@ -81,7 +81,7 @@ fn links_and_pipes_are_written_through() {
          test -L chain -a -L d/dangling -a -L soft -a -p pipe
          $A g --out quiet --html -",
     );
-    assert_eq!((done.code, &*done.stderr), (Some(0), ""));
+    assert!(done.code == Some(0) && !done.stderr.contains("plumbline: "));
     assert!(done.stdout.ends_with("</html>\n"));
     assert!(["d/new", "old", "two", "piped"].iter().all(|name| is_annotated(&folder.read(name))));
     assert_eq!(folder.run("ln -s loop loop; $A g --out loop || test -L loop").code, Some(0));
@@ -97,6 +97,12 @@ fn no_output_destroys_games() {
         "$A g >> g",
         "$A - < g >> g",
         "$A g --html -",
+        "$A g other --out g",
+        "$A g --json --out g",
+        "$A other --json --out g",
+        "$A other --puzzles g",
+        "$A other --puzzles z --html z",
+        "$A other missing --out g",
         "$P tune other --out g",
         "chmod a-w g; $A g --out g",
     ] {
@@ -190,7 +196,7 @@ fn a_guessed_encoding_is_told_and_the_original_is_kept() {
     let bytes = encoding_rs::WINDOWS_1251.encode(&game).0;
     folder.write("g", &bytes);
     let named = folder.run("$A g --encoding cp-1251");
-    assert!(named.stdout.contains("Ботвинник") && named.stderr.is_empty());
+    assert!(named.stdout.contains("Ботвинник") && !named.stderr.contains("plumbline: "));
     assert!(folder.run("$A g --out g").stderr.contains("read as windows-1251"));
     assert_eq!(folder.read("g"), named.stdout);
     assert_eq!(fs::read(folder.path("g.orig")).unwrap(), *bytes);

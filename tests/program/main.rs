@@ -1,6 +1,7 @@
 //! The program as hosts and people use it.
 
 mod analysis;
+mod annotate;
 mod files;
 mod host;
 mod options;

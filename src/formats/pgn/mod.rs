@@ -12,7 +12,9 @@ mod words;
 mod write;
 
 pub use split::{Chunk, Chunks};
+use tag::Tag;
 pub use tag::starts_with_tag;
+pub use words::symbol_of;
 
 use crate::board::{Game, Move};
 
@@ -76,6 +78,12 @@ pub struct Variation {
     pub plies: Vec<Ply>,
 }
 
+impl Variation {
+    pub fn of(moves: &[Move]) -> Variation {
+        Variation { comments: Vec::new(), plies: moves.iter().map(|&mv| Ply::new(mv)).collect() }
+    }
+}
+
 /// One game of a file.
 #[derive(Debug)]
 pub struct Sheet {
@@ -86,10 +94,43 @@ pub struct Sheet {
     pub main: Variation,
     pub result: String,
     /// The comments after the result.
-    trailer: Vec<Comment>,
+    pub trailer: Vec<Comment>,
 }
 
 impl Sheet {
+    /// A game without tags or a result.
+    pub fn new(start: Game, main: Variation) -> Sheet {
+        let (header, tags, trailer) = Default::default();
+        Sheet { header, tags, start, main, result: "*".to_owned(), trailer }
+    }
+
+    /// A tag's value, unless it is as empty as `?`.
+    pub fn known(&self, name: &str) -> Option<&str> {
+        self.tag(name).map(str::trim).filter(|value| value.contains(char::is_alphanumeric))
+    }
+
+    /// Gives a tag a value, unless one is known.
+    pub fn fill_tag(&mut self, name: &str, value: &str) {
+        if self.known(name).is_some() {
+            return;
+        }
+        let line = Tag::written(name, value);
+        match self.tags.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+            Some((spelled, empty)) => {
+                let placeholder = Tag::written(spelled, empty);
+                // One that is spaced in a way of its own stays as it was typed.
+                if self.header.contains(&placeholder) {
+                    self.header = self.header.replacen(&placeholder, &line, 1);
+                    value.clone_into(empty);
+                }
+            }
+            None => {
+                self.header.extend([if self.header.is_empty() { "" } else { "\n" }, &line]);
+                self.tags.push((name.to_owned(), value.to_owned()));
+            }
+        }
+    }
+
     pub fn tag(&self, name: &str) -> Option<&str> {
         let found = self.tags.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         found.map(|(_, value)| value.as_str())

@@ -3,7 +3,7 @@
 use shakmaty::san::San;
 
 use super::lexer::{Gap, Kind, Token};
-use super::tag::Form;
+use super::tag::{Form, Tag};
 use super::words::{self, Word};
 use super::{Chunk, Comment, Note, Ply, Sheet, Variation};
 use crate::board::{Game, Move};
@@ -172,7 +172,9 @@ impl Chunk {
                 _ => "\n",
             };
             match &token.kind {
-                Kind::Tag(tag) if tag.form == Form::Loose => header += &tag.well_formed(),
+                Kind::Tag(tag) if tag.form == Form::Loose => {
+                    header += &Tag::written(&tag.name, &tag.value)
+                }
                 _ => header += self.text_of(token),
             }
             if let Kind::Tag(tag) = &token.kind {

@@ -79,7 +79,7 @@ impl Tag {
         found(bare, text.len() - after_name.len() + value.len() + usize::from(is_closed), form)
     }
 
-    pub fn well_formed(&self) -> String {
-        format!("[{} \"{}\"]", self.name, self.value.replace('\\', "\\\\").replace('"', "\\\""))
+    pub fn written(name: &str, value: &str) -> String {
+        format!("[{name} \"{}\"]", value.replace('\\', "\\\\").replace('"', "\\\""))
     }
 }

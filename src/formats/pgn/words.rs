@@ -115,6 +115,12 @@ fn number(text: &str) -> Option<(Word, usize)> {
     (length > 0 && is_whole).then_some((Word::Number { is_first }, length))
 }
 
+/// A glyph as people write it.
+pub fn symbol_of(glyph: u8) -> String {
+    let known = SYMBOLS.iter().find(|(numbers, _)| numbers.contains(&glyph));
+    known.map_or_else(|| format!("${glyph}"), |(_, forms)| forms[0].to_owned())
+}
+
 fn glyph(text: &str) -> Option<(Word, usize)> {
     let glyph = |[white, black]: [u8; 2]| Word::Glyph(ByColor { white, black });
     if let Some(digits) = text.strip_prefix('$') {

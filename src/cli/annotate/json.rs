@@ -1,0 +1,55 @@
+//! A reviewed game as one line of JSON.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+use shakmaty::Color;
+
+use crate::analysis::finding::Remark;
+use crate::cli::view;
+use crate::formats::pgn::{Chunk, Sheet, symbol_of};
+use crate::review::{Review, Turn};
+
+pub fn place(number: usize, file: &Path, chunk: &Chunk) -> Value {
+    json!({ "game": number, "file": file.to_string_lossy(), "line": chunk.line })
+}
+
+pub fn unread(mut place: Value, cause: &str) -> String {
+    place["error"] = json!(cause);
+    format!("{place}\n")
+}
+
+fn turn(turn: &Turn) -> Value {
+    let (game, mark) = (&turn.game, turn.mark());
+    let findings = mark.iter().flat_map(|mark| &mark.findings).map(Remark::from);
+    let better = mark.and_then(|mark| mark.better.as_ref());
+    json!({
+        "number": game.move_number(),
+        "side": turn.side().to_string(),
+        "san": game.position().san(turn.mv),
+        "uci": turn.mv.uci(false),
+        "phase": turn.phase,
+        "clock": turn.clock.map(|left| left.as_secs_f64()),
+        "score": turn.verdict.as_ref().map(|verdict| verdict.score),
+        "mark": mark.map(|mark| symbol_of(mark.judgement.glyph())),
+        "text": mark.map(|mark| &mark.reason),
+        "findings": findings.collect::<Vec<_>>(),
+        "better": better.map(|line| view::line_json(game, line.score.for_side(turn.side()), &line.moves)),
+    })
+}
+
+pub fn game(mut object: Value, sheet: &Sheet, review: &Review) -> String {
+    for tag in ["White", "Black", "Date", "ECO", "Opening"] {
+        object[tag.to_lowercase()] = json!(sheet.known(tag));
+    }
+    for side in Color::ALL {
+        let accuracy = review.accuracy(side).map(|percent| (10.0 * percent).round() / 10.0);
+        object["accuracy"][side.to_string()] = json!(accuracy);
+    }
+    object["result"] = json!(sheet.result);
+    object["fen"] = json!(sheet.start.fen());
+    object["player"] = json!(review.own_side().map(|side| side.to_string()));
+    object["partial"] = json!(review.is_partial());
+    object["moves"] = review.turns.iter().map(turn).collect();
+    format!("{object}\n")
+}

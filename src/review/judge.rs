@@ -1,0 +1,92 @@
+//! Whether a move is at fault, and how much.
+
+use super::verdict::{Judgement, Mark, SideLine, Verdict};
+use crate::analysis::comparison::Comparison;
+use crate::analysis::examiner::Examiner;
+use crate::analysis::score::winning_chances;
+use crate::analysis::words;
+use crate::board::Game;
+use crate::search::{Line, Score};
+
+/// The winning chances that a move must lose to earn each judgement.
+const THRESHOLDS: [(f64, Judgement); 3] =
+    [(0.25, Judgement::Blunder), (0.15, Judgement::Mistake), (0.08, Judgement::Inaccuracy)];
+
+/// A loss of this many pawns is named even where it leaves the winning chances as they were.
+const GIVEAWAY: i32 = 5;
+
+impl Judgement {
+    pub(super) fn of(loss: f64) -> Option<Judgement> {
+        THRESHOLDS.into_iter().find(|&(least, _)| loss >= least).map(|(_, judgement)| judgement)
+    }
+}
+
+pub fn loss(best: Score, played: Score) -> f64 {
+    (winning_chances(best) - winning_chances(played)).max(0.0)
+}
+
+/// Whether a move misses or allows a mate. That is worth a word even when the game is decided.
+pub fn changes_a_mate(best: Score, played: Score) -> bool {
+    match (best.moves_to_mate(), played.moves_to_mate()) {
+        (Some(1), Some(slower)) => slower != 1,
+        (Some(1..), None | Some(..0)) | (None, Some(..0)) => true,
+        _ => false,
+    }
+}
+
+/// Two separate searches differ by chance too, so this only says that a closer look is due.
+fn is_suspect(best: Score, played: Score) -> bool {
+    Judgement::of(1.3 * loss(best, played)).is_some()
+        || changes_a_mate(best, played)
+        || best - played >= 100 * GIVEAWAY
+}
+
+fn judgement(comparison: &Comparison) -> Option<Judgement> {
+    let Comparison { better, worse } = comparison;
+    let is_giveaway = comparison.material_cost() >= GIVEAWAY
+        && comparison.gap() >= 100 * GIVEAWAY
+        && !worse.score.is_proven();
+    let is_notable = is_giveaway || changes_a_mate(better.score, worse.score);
+    Judgement::of(loss(better.score, worse.score)).or(is_notable.then_some(Judgement::Inaccuracy))
+}
+
+impl Examiner<'_> {
+    /// Judges the first move of `played`, and returns the best line that is known from there.
+    /// A move of a known opening is no inaccuracy.
+    pub(super) fn judge(
+        &mut self,
+        game: &Game,
+        played: Line,
+        is_book: bool,
+        verdict: &mut Verdict,
+    ) -> Line {
+        let (mut best, mv) = (self.best_of(game, Vec::new()), played.moves[0]);
+        if !mv.is_some() {
+            return best;
+        }
+        if best.moves[0] == mv && is_suspect(best.score, played.score) {
+            // The game has shown what this search missed, so another move may be the best.
+            best = self.best_but(game, mv).unwrap_or_else(|| played.clone());
+        }
+        let mut worse = played.clone();
+        if is_suspect(best.score, played.score) {
+            let mut lines = self.weigh(game, [best.moves[0], mv]);
+            lines.sort_by_key(|line| line.moves[0] == mv);
+            let second = lines.swap_remove(1);
+            if second.score <= played.score {
+                worse = second;
+            }
+            best = lines.swap_remove(0);
+            let comparison = self.compare(game, &best, &worse);
+            let is_due = |judgement: &Judgement| !is_book || *judgement != Judgement::Inaccuracy;
+            verdict.mark = judgement(&comparison).filter(is_due).map(|judgement| {
+                let findings = self.flaws(&comparison).0;
+                let (reason, better) =
+                    (words::sentences("This", &findings), Some(SideLine::from(&comparison.better)));
+                Mark { judgement, findings, reason, sequel: comparison.worse.moves, better }
+            });
+        }
+        verdict.loss = Some(if best.moves[0] == mv { 0.0 } else { loss(best.score, worse.score) });
+        if played.score > best.score && verdict.mark.is_none() { played } else { best }
+    }
+}

@@ -1,0 +1,145 @@
+//! The review of whole games: what `annotate` finds, and the forms in which it tells that.
+
+mod clock;
+mod judge;
+pub mod notes;
+mod opening;
+pub mod page;
+mod praise;
+pub mod puzzle;
+mod retry;
+pub mod summary;
+#[cfg(test)]
+mod tests;
+mod verdict;
+
+use std::io;
+use std::time::Duration;
+
+use shakmaty::{ByColor, Color};
+
+use crate::analysis::examiner::Examiner;
+use crate::analysis::score::WhiteScore;
+use crate::analysis::side_name;
+use crate::board::{Game, Move};
+use crate::formats::pgn::Sheet;
+use crate::search::{Line, Score};
+use opening::Phase;
+use praise::Novice;
+pub use verdict::{Mark, Verdict};
+
+/// The most plies that a line carries back from later in the game.
+const LONGEST_LINE: usize = 64;
+
+/// One move of a game.
+pub struct Turn {
+    /// The game before it.
+    pub game: Game,
+    pub mv: Move,
+    pub phase: Phase,
+    /// What the player had left after it.
+    pub clock: Option<Duration>,
+    /// There is none if the review was cut short.
+    pub verdict: Option<Verdict>,
+}
+
+impl Turn {
+    pub fn side(&self) -> Color {
+        self.game.position().turn()
+    }
+
+    pub fn mark(&self) -> Option<&Mark> {
+        self.verdict.as_ref()?.mark.as_ref()
+    }
+}
+
+pub struct Review {
+    pub turns: Vec<Turn>,
+    /// Whether the review is about a side. It is about both, unless a person was named.
+    pub is_own: ByColor<bool>,
+}
+
+/// Whether a person plays a side of a game.
+pub fn plays(sheet: &Sheet, side: Color, person: &str) -> bool {
+    sheet
+        .known(side_name(side))
+        .is_some_and(|name| name.to_lowercase() == person.trim().to_lowercase())
+}
+
+impl Review {
+    /// The first move is the last to be judged.
+    pub fn is_partial(&self) -> bool {
+        self.turns.first().is_some_and(|turn| turn.verdict.is_none())
+    }
+
+    /// The side of the person that it is about, if that is one.
+    pub fn own_side(&self) -> Option<Color> {
+        Color::ALL.into_iter().find(|&side| self.is_own[side] && !self.is_own[!side])
+    }
+
+    /// A side's accuracy in percent, if all its moves were judged.
+    pub fn accuracy(&self, side: Color) -> Option<f64> {
+        let own = self.turns.iter().filter(|turn| turn.side() == side && !self.is_partial());
+        let marks: Vec<f64> = own.filter_map(|turn| turn.verdict.as_ref()?.accuracy()).collect();
+        (!marks.is_empty()).then(|| marks.iter().sum::<f64>() / marks.len() as f64)
+    }
+}
+
+pub struct Reviewer {
+    novice: Novice,
+    person: Option<String>,
+}
+
+impl Reviewer {
+    pub fn new(person: Option<String>) -> io::Result<Reviewer> {
+        Ok(Reviewer { novice: Novice::new()?, person })
+    }
+
+    /// Judges each move of a game, and names its opening. It goes backwards, and carries what each
+    /// position shows to the one before it, so that the score only falls at a move that could have
+    /// been better.
+    pub fn review(
+        &mut self,
+        examiner: &mut Examiner,
+        sheet: &mut Sheet,
+        mut on_move: impl FnMut(),
+    ) -> Review {
+        let mut games = sheet.games();
+        let book_plies = opening::name(sheet, &games);
+        let last = games.pop().expect("a game has a position");
+        let turns =
+            games.into_iter().zip(&sheet.main.plies).enumerate().map(|(index, (game, ply))| {
+                let (phase, clock) = (Phase::of(&game, index < book_plies), clock::left_after(ply));
+                Turn { game, mv: ply.mv, phase, clock, verdict: None }
+            });
+        let mut turns: Vec<Turn> = turns.collect();
+
+        examiner.engine.reset();
+        self.novice.forget();
+        let mut next = examiner.best_of(&last, Vec::new());
+        if last.ending().is_some() && !last.position().is_checkmate() {
+            next = Line { score: Score::DRAW, moves: Vec::new(), ..next };
+        }
+        for (index, turn) in turns.iter_mut().enumerate().rev() {
+            let (game, is_book) = (&turn.game, index < book_plies);
+            let mut verdict = Verdict {
+                score: WhiteScore::new(-next.score, turn.side()),
+                loss: None,
+                mark: None,
+            };
+            let moves = [turn.mv].into_iter().chain(next.moves).take(LONGEST_LINE).collect();
+            let played = Line { score: next.score.backed_up(), moves, ..next };
+            next = examiner.judge(game, played, is_book, &mut verdict);
+            if !is_book && verdict.mark.is_none() && turn.mv.is_some() && next.moves[0] == turn.mv {
+                verdict.mark = examiner.praise(game, &next, &mut self.novice);
+            }
+            if (examiner.interrupted)() {
+                break;
+            }
+            turn.verdict = Some(verdict);
+            on_move();
+        }
+        let is_own = |side| self.person.as_ref().is_none_or(|person| plays(sheet, side, person));
+        Review { turns, is_own: ByColor::new_with(is_own) }
+    }
+}

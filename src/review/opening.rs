@@ -1,0 +1,52 @@
+//! The opening of a game, by Lichess's list of named positions (CC0), and the phases after it.
+
+use serde::Serialize;
+use shakmaty::Color;
+
+use crate::board::Game;
+use crate::formats::pgn::Sheet;
+
+/// No line of the list is longer.
+const LONGEST: usize = 60;
+/// The opening lasts at least this many moves, while this many pieces are left.
+const OPENING_MOVES: u32 = 10;
+const OPENING_PIECES: usize = 10;
+const ENDGAME_PIECES: usize = 6;
+
+/// Fills in the tags that are missing, and returns the plies up to the last position with a name.
+pub fn name(sheet: &mut Sheet, games: &[Game]) -> usize {
+    let named = |(plies, game): (usize, &Game)| {
+        Some((plies, esca::openings::lookup(&esca::Position::from_fen(&game.fen()).ok()?)?))
+    };
+    let last = games.iter().enumerate().take(LONGEST).rev().find_map(named);
+    let Some((plies, opening)) = last else { return 0 };
+    sheet.fill_tag("ECO", opening.eco);
+    sheet.fill_tag("Opening", opening.name);
+    plies
+}
+
+/// The name without its variation, such as `Sicilian Defense`.
+pub fn family(sheet: &Sheet) -> Option<&str> {
+    sheet.known("Opening")?.split([':', ',']).next()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Phase {
+    Opening,
+    Middlegame,
+    Endgame,
+}
+
+impl Phase {
+    pub const NAMES: [&str; 3] = ["Opening", "Middlegame", "Endgame"];
+
+    pub(super) fn of(game: &Game, is_book: bool) -> Phase {
+        match Color::ALL.map(|side| game.position().non_pawns(side).count()).iter().sum() {
+            _ if is_book => Phase::Opening,
+            ..=ENDGAME_PIECES => Phase::Endgame,
+            OPENING_PIECES.. if game.move_number() <= OPENING_MOVES => Phase::Opening,
+            _ => Phase::Middlegame,
+        }
+    }
+}

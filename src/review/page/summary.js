@@ -1,0 +1,72 @@
+// The totals over all games. Each figure opens the list of its moves.
+
+const summary = JSON.parse(document.querySelector("script.summary").textContent);
+const GLYPHS = ["?!", "?", "??"];
+
+function moveLink([number, ply]) {
+  const game = games[number - 1];
+  const move = game.moves[ply - 1];
+  const title = html("b", { class: move.mark.kind }, `${turnOf(game, ply).label} ${move.san}${move.mark.glyph}`);
+  return html("li", {}, html("a", { href: `#game=${number}&ply=${ply}` }, title, html("small", {}, ` ${gameTitle(number)}`), html("p", {}, move.mark.reason)));
+}
+
+const gameLink = (number) => html("li", {}, html("a", { href: `#game=${number}` }, gameTitle(number)));
+
+/** `figure` is `games`, `moves`, or one of the kinds of fault. */
+function listBehind(row, figure) {
+  const kind = Object.keys(FAULTS).indexOf(figure);
+  const places = kind < 0 ? row.faults.flat().sort((a, b) => a[0] - b[0] || a[1] - b[1]) : row.faults[kind];
+  const items = figure === "games" || places.length === 0 ? row.games.map(gameLink) : places.map(moveLink);
+  return html("tr", { class: "behind" }, html("td", { colspan: 6 }, html("ul", {}, items)));
+}
+
+/** Opens a figure's list under its row, in the place of any other. Returns its button. */
+function openFigure(name) {
+  const sheet = byId("summary");
+  sheet.querySelector(".behind")?.remove();
+  sheet.querySelector("[aria-expanded=true]")?.setAttribute("aria-expanded", "false");
+  const opener = [...sheet.querySelectorAll("[data-figure]")].find((each) => each.dataset.figure === name);
+  view.figure = opener ? name : null;
+  if (!opener) return null;
+  const [table, row, figure] = name.split("-");
+  opener.setAttribute("aria-expanded", "true");
+  opener.closest("tr").after(listBehind(summary.tables[table].rows[row], figure));
+  return opener;
+}
+
+function toggleFigure({ currentTarget: opener }) {
+  const top = opener.getBoundingClientRect().top;
+  openFigure(view.figure === opener.dataset.figure ? null : opener.dataset.figure);
+  // A list that closes above must not pull the figure from under the pointer.
+  byId("summary").scrollTop += opener.getBoundingClientRect().top - top;
+  keepAddress();
+}
+
+function summaryTable(table, tableIndex) {
+  const line = (row, rowIndex) => {
+    const cell = (figure, text) => {
+      const attributes = { class: `link ${figure}`, "data-figure": `${tableIndex}-${rowIndex}-${figure}`, "aria-expanded": "false" };
+      return html("td", {}, text === 0 ? "–" : button(String(text), toggleFigure, attributes));
+    };
+    return html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, row.name),
+      cell("games", row.games.length),
+      cell("moves", table.is_of_faults ? row.moves : `${Math.round(row.accuracy)}%`),
+      Object.keys(FAULTS).map((kind, index) => cell(kind, row.faults[index].length)),
+    );
+  };
+  const heads = [table.title, "games", table.is_of_faults ? "in all" : "accuracy", ...GLYPHS];
+  const head = html("tr", {}, heads.map((text) => html("th", { scope: "col" }, text)));
+  return html("table", { class: "card" }, html("thead", {}, head), html("tbody", {}, table.rows.map(line)));
+}
+
+function drawSummary() {
+  const left = games.flatMap((game, index) => (game.error || game.partial ? [index + 1] : []));
+  fill(byId("summary"), [
+    html("p", {}, "?! is an inaccuracy, ? a mistake and ?? a blunder. Each figure opens the moves behind it."),
+    summary.tables.map(summaryTable),
+    left.length > 0 && [html("h2", {}, "Not counted"), html("ul", {}, left.map(gameLink))],
+  ]);
+}

@@ -1,0 +1,173 @@
+use shakmaty::Color;
+
+use super::summary::Summary;
+use super::{Review, Reviewer, notes};
+use crate::analysis::examiner::Examiner;
+use crate::board::Move;
+use crate::engine::{Engine, Limits};
+use crate::formats::pgn::{Chunks, Sheet, symbol_of};
+use crate::text::Lines;
+
+const OPERA: &str = "1. e4 e5 2. Nf3 d6 3. d4 Bg4 4. dxe5 Bxf3 5. Qxf3 dxe5 6. Bc4 Nf6 7. Qb3 Qe7 \
+    8. Nc3 c6 9. Bg5 b5 10. Nxb5 cxb5 11. Bxb5+ Nbd7 12. O-O-O Rd8 13. Rxd7 Rxd7 14. Rd1 Qe6 \
+    15. Bxd7+ Nxd7 16. Qb8+ Nxb8 17. Rd8# 1-0";
+const FORK: &str = "[FEN \"2r3k1/5ppp/8/3N4/8/8/PP6/1K6 w - - 1 30\"] 30. a3";
+const SCHOLAR: &str = "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7#";
+
+fn read(pgn: &str) -> Sheet {
+    Chunks::new(Lines::new(pgn.as_bytes())).next().unwrap().unwrap().read().unwrap().unwrap()
+}
+
+fn with_review<T>(
+    pgn: &str,
+    person: Option<&str>,
+    nodes: u64,
+    work: impl FnOnce(&mut Examiner, Sheet, Review) -> T,
+) -> T {
+    let (mut sheet, engine) = (read(pgn), &mut Engine::new().unwrap());
+    let examiner = &mut Examiner { engine, limits: &Limits::nodes(nodes), interrupted: &|| false };
+    let review =
+        Reviewer::new(person.map(str::to_owned)).unwrap().review(examiner, &mut sheet, || {});
+    work(examiner, sheet, review)
+}
+
+/// Each marked move, with its reason.
+fn marks(pgn: &str, nodes: u64) -> Vec<(String, String)> {
+    with_review(pgn, None, nodes, |_, _, review| {
+        let marks = review.turns.iter().filter_map(|turn| {
+            let (mark, san) = (turn.mark()?, turn.game.position().san(turn.mv));
+            Some((san + &symbol_of(mark.judgement.glyph()), mark.reason.clone()))
+        });
+        marks.collect()
+    })
+}
+
+#[test]
+fn the_sacrifices_of_the_opera_game_are_praised_and_nothing_plain_is() {
+    let mut praised = marks(OPERA, 60_000);
+    praised.retain(|(san, _)| !san.contains('?'));
+    let brilliant = praised.iter().filter(|(san, _)| san.ends_with("!!")).collect::<Vec<_>>();
+    assert_eq!(
+        brilliant.iter().map(|(san, _)| san).collect::<Vec<_>>(),
+        ["Nxb5!!", "Rxd7!!", "Qb8+!!"]
+    );
+    assert!(
+        brilliant[0].1.starts_with("This sacrifices the knight on b5. If it is taken, White is ")
+    );
+    assert!(brilliant[2].1.starts_with("This sacrifices the queen on b8. It forces mate in 2"));
+    assert!(praised.len() <= 5, "{praised:?}");
+    assert!(
+        !marks("1. e4 d5 2. exd5 Qxd5 3. Nc3 Qa5 4. Qg4 Bxg4", 5000)
+            .iter()
+            .any(|(san, _)| !san.contains('?'))
+    );
+}
+
+#[test]
+fn an_only_move_that_takes_depth_to_see_is_praised() {
+    let (san, reason) = &marks("[FEN \"8/5ppp/8/5PPP/8/k7/8/K7 w - - 0 1\"] 1. g6", 100_000)[0];
+    assert_eq!(san, "g6!");
+    assert!(reason.starts_with("This is the only move that wins."), "{reason}");
+}
+
+#[test]
+fn a_desperado_is_no_sacrifice() {
+    let pgn =
+        "[FEN \"r2qk2r/1pp1bpp1/p1npB2p/4p3/P3Pn2/5N1P/1PPPQPP1/RNB2RK1 w kq - 1 13\"] 13. Bxf7+";
+    assert!(marks(pgn, 30_000).iter().all(|(san, _)| !san.ends_with("!!")));
+}
+
+#[test]
+fn openings_are_named_by_position_and_known_tags_stay() {
+    let tags = |pgn: &str| {
+        with_review(pgn, None, 100, |_, sheet, _| {
+            let again = read(&sheet.to_string());
+            ["ECO", "Opening"].map(|tag| again.tag(tag).unwrap_or("").to_owned())
+        })
+    };
+    assert_eq!(tags("1. Nf3 Nc6 2. e4 e5 3. Bb5 h5"), ["C60", "Ruy Lopez"]);
+    assert_eq!(tags("[ECO \"?\"] [Opening \"Mine\"] 1. e4 c5"), ["B20", "Mine"]);
+    assert_eq!(tags(FORK), ["", ""]);
+}
+
+#[test]
+fn a_known_opening_move_is_no_inaccuracy_but_may_be_a_blunder() {
+    assert_eq!(marks("1. e4 e5 2. Nf3 f5", 20_000), []);
+    assert_eq!(marks("1. e4 e5 2. Nf3 f6", 20_000), []);
+    assert_eq!(marks("1. f3 e5 2. g4 Qh4#", 5000)[0].0, "g4??");
+}
+
+#[test]
+fn a_puzzle_needs_one_clearly_best_move_that_its_player_missed() {
+    let puzzles = |pgn: &str, person| {
+        with_review(pgn, person, 5000, |examiner, sheet, review| {
+            review.puzzles(examiner, &sheet).iter().map(Sheet::to_string).collect::<Vec<_>>()
+        })
+    };
+    let found = puzzles(FORK, None);
+    assert!(found[0].contains("[FEN \"2r3k1/5ppp/8/3N4/8/8/PP6/1K6 w - - 1 30\"]\n\n30. Ne7+ K"));
+    assert!(found[0].contains("31. Nxc8 { In the game, 30. a3 was played. } *"), "{found:?}");
+    assert_eq!(read(&found[0]).main.plies.len(), 3);
+    assert!(puzzles(&format!("[White \"A\"] [Black \"B\"] {FORK}"), Some("b")).is_empty());
+    // Several moves parry this mate.
+    assert!(puzzles(SCHOLAR, None).is_empty());
+}
+
+#[test]
+fn any_move_that_is_good_enough_answers_a_retry() {
+    let answers = |pgn: &str, ply: usize| {
+        with_review(pgn, None, 20_000, |examiner, _, review| {
+            let san = |&mv: &Move| review.turns[ply].game.position().san(mv);
+            review.answers(examiner)[ply].iter().map(san).collect::<Vec<_>>()
+        })
+    };
+    assert_eq!(answers(FORK, 0), ["Ne7+"]);
+    let defences = answers(SCHOLAR, 5);
+    assert!(["g6", "Qe7"].iter().all(|san| defences.contains(&san.to_string())), "{defences:?}");
+    assert!(!["d6", "Nf6", "d5"].iter().any(|san| defences.contains(&san.to_string())));
+}
+
+#[test]
+fn the_summary_counts_a_persons_faults_by_kind_phase_opening_and_clock() {
+    let hurried = "[White \"Bob\"] [Black \"ANN\"] 1. e4 e5 {[%clk 0:05:00]} 2. Bc4 Nc6 {[%clk 0:04:00]} \
+        3. Qh5 Nf6 {[%clk 0:00:09]} 4. Qxf7#";
+    let mut summary = Summary::default();
+    for (pgn, number) in [&format!("[White \"Ann\"] {FORK}"), hurried, SCHOLAR].into_iter().zip(1..)
+    {
+        with_review(pgn, Some("ann"), 5000, |_, sheet, review| {
+            summary.add(number, &sheet, &review)
+        });
+    }
+    let rows = summary.tables().into_iter().flat_map(|table| table.rows);
+    let rows: Vec<_> = rows.map(|row| (row.name, row.moves, row.faults[2].clone())).collect();
+    let (fork, mate) = ((1, 1), (2, 6));
+    let expected = [
+        ("Ann", 4, vec![fork, mate]),
+        ("Opponents", 4, vec![]),
+        ("Mates allowed", 1, vec![mate]),
+        ("Missed forks", 1, vec![fork]),
+        ("Opening", 3, vec![mate]),
+        ("Endgame", 1, vec![fork]),
+        ("In time trouble", 1, vec![mate]),
+        ("With time in hand", 2, vec![]),
+        ("Bishop's Opening, as Black", 3, vec![mate]),
+    ];
+    assert_eq!(rows, expected.map(|(name, moves, blunders)| (name.to_owned(), moves, blunders)));
+}
+
+#[test]
+fn a_review_that_is_cut_short_claims_no_accuracy() {
+    let (mut sheet, engine, judged) =
+        (read(SCHOLAR), &mut Engine::new().unwrap(), std::cell::Cell::new(0));
+    let examiner =
+        &mut Examiner { engine, limits: &Limits::depth(2), interrupted: &|| judged.get() == 2 };
+    let review = Reviewer::new(None)
+        .unwrap()
+        .review(examiner, &mut sheet, || judged.update(|count| count + 1));
+    assert!(review.is_partial() && review.accuracy(Color::White).is_none());
+    notes::add(&mut sheet, &review);
+    assert!(sheet.to_string().contains("Nf6??"));
+    let mut summary = Summary::default();
+    summary.add(1, &sheet, &review);
+    assert!(summary.tables().is_empty());
+}
