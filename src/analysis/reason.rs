@@ -7,6 +7,7 @@ use super::comparison::{Branch, Comparison};
 use super::deeds;
 use super::finding::{Draw, Finding, Part, Point, Slip};
 use super::material::Haul;
+use super::men::Man;
 use super::motifs::{Combination, Kind, Motif};
 use crate::board::Ending;
 use crate::eval::Theme;
@@ -130,6 +131,17 @@ impl Branch {
         least.filter(|_| at_once.pawns() > 0 && stays)
     }
 
+    /// A first move that puts a piece where it can be won, in a line that loses no material by it.
+    fn shot(&self, part: Part) -> Option<Finding> {
+        let ply = part.first_ply();
+        let (position, mv) = (self.position(ply), *self.moves.get(ply)?);
+        let piece = Man { role: position.mover(mv), square: mv.to() };
+        let is_shot = piece.role != Role::Pawn && !position.see_at_least(mv, -100);
+        let haul = Haul::between(position, self.end().position(), position.turn());
+        (is_shot && haul.pawns() >= 0)
+            .then(|| Finding::new(part, self.quote(ply, 1), Point::Offer(piece)))
+    }
+
     fn recapture(&self, part: Part) -> Option<Finding> {
         let plies = Combination::new(self, 0).plies_to_win().unwrap_or(1).min(LONGEST_WIN);
         Some(Finding::new(part, self.quote(0, plies), Point::Recapture(self.taken_back()?)))
@@ -251,7 +263,9 @@ impl Comparison {
             _ if is_grab => Some(found(Part::Played, worse, Point::Grab(taken))),
             (None, _, Some(given)) => Some(found(Part::Missed, better, Point::Sacrifice(given))),
             (None, Some(given), None) => Some(found(Part::Allowed, worse, Point::Sacrifice(given))),
-            _ => None,
+            _ => better
+                .shot(Part::Missed)
+                .or_else(|| worse.shot(Part::Allowed).filter(|_| is_answer)),
         }
     }
 

@@ -253,6 +253,10 @@ fn material_that_the_position_outweighs_is_told_as_a_sacrifice_or_a_grab() {
         "gives up a knight for a pawn, and gets too little back"
     );
     assert_eq!(first("d4 d5 c4", "e6 Nc3", "dxc4 Nc3"), "grabs a pawn at too high a price");
+    assert_eq!(
+        first("e4 e5 Nf3 Nc6 Nc3 Nf6 Bc4", "Nxe4 Nxe4 d5 Bd3 dxe4 Bxe4", "a6 a3"),
+        "misses 4... Nxe4, which offers the knight on e4 as a tactical shot"
+    );
 }
 
 #[test]

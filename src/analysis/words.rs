@@ -73,7 +73,8 @@ impl Finding {
             }
             Point::Grab(taken) => format!("grabs {} at too high a price", haul(*taken)),
             Point::Recapture(role) => format!("takes back the {}", role_name(*role)),
-            Point::Offer(piece) => format!("sacrifices {piece}"),
+            Point::Offer(piece) if self.part == Part::Played => format!("sacrifices {piece}"),
+            Point::Offer(piece) => format!("offers {piece} as a tactical shot"),
             Point::OnlyMove(stake) => {
                 let what = ["holds", "keeps the advantage", "wins"][*stake as usize];
                 format!("is the only move that {what}")
@@ -140,7 +141,7 @@ impl Finding {
             },
             (Point::Promotion, _) => tactics("promotions"),
             (Point::Draw(_), _) => tactics("draws"),
-            (Point::Sacrifice(_), _) => tactics("sacrifices"),
+            (Point::Sacrifice(_) | Point::Offer(_), _) => tactics("sacrifices"),
             (Point::UnsoundSacrifice(_), _) => "unsound sacrifices".to_owned(),
             (Point::Unclear(_), _) => "no one plain fault".to_owned(),
             (Point::Deed(_) | Point::Grab(_) | Point::TablebaseWin, _) => {

@@ -45,6 +45,8 @@ fn harm(step: &Step) -> Option<(Act, Man)> {
         Role::King => (Act::WalksIntoDanger, king),
         _ if has_less_shelter(step, side) => (Act::ExposesKing, king),
         Role::Pawn => return None,
+        // A guard is only missed while there is a queen to guard against.
+        _ if step.line.end().position().pieces(!side, Role::Queen).is_empty() => return None,
         _ if king.square.distance(mover.square) <= 2 && king.square.distance(to) > 2 => {
             (Act::RemovesGuard, step.landed()?)
         }
@@ -84,7 +86,9 @@ fn defence(step: &Step) -> Option<(Act, Man)> {
 
 pub fn find(step: &Step) -> Vec<Candidate> {
     let (gainer, before, after) = (step.gainer, step.before(), step.after());
-    let trades_queens = before.role(Role::Queen).count() == 2 && after.role(Role::Queen).is_empty();
+    let queens =
+        [before, after, step.other.end().position()].map(|it| it.role(Role::Queen).count());
+    let trades_queens = queens == [2, 0, 2];
     let against = if step.is_gain() { attack(step) } else { harm(step) };
     let in_favour = match step.is_gain() {
         _ if trades_queens => Some((Act::EndsAttack, step.king(gainer))),

@@ -91,6 +91,13 @@ impl Deed {
             || matches!(self.act, Act::Takes | Act::TakesCenter | Act::StrikesCenter)
     }
 
+    /// Whether another does the same, if maybe on another square.
+    fn is_like(self, other: Deed) -> bool {
+        use Act::*;
+        let is_anywhere = matches!(self.act, Develops | Castles | GuardsKing | AttacksKing);
+        self == other || (is_anywhere && (self.act, self.man.role) == (other.act, other.man.role))
+    }
+
     pub fn is_an_attack(self) -> bool {
         matches!(self.act, Act::Chases | Act::Attacks)
     }
@@ -158,6 +165,12 @@ pub fn of_worse(comparison: &Comparison) -> Vec<Finding> {
     .into_iter()
     .flatten()
     .collect();
+    // A move does not miss what it does itself, with the same kind of man.
+    let done = candidates(&Step::new(worse, better, 0, worse.mover()));
+    found.retain(|(_, finding)| match (finding.part, &finding.point) {
+        (Part::Missed, Point::Deed(deed)) => !done.iter().any(|(own, _)| own.is_like(*deed)),
+        _ => true,
+    });
     // An exchange belongs to the move that starts it, and is not told again of the recapture.
     found.dedup_by(|later, earlier| later.1.point == earlier.1.point);
     found.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -5,7 +5,7 @@ use shakmaty::{Bitboard, Color, Role, Square};
 use super::step::{Measure, Step};
 use super::{Act, Candidate};
 use crate::analysis::material::recapture;
-use crate::analysis::men::{Man, man_at, men_on, pin_on, reach};
+use crate::analysis::men::{Man, bearing_on, man_at, men_on, pin_on, reach};
 use crate::board::geometry::{ahead, beside, pawn_attacks, relative_rank};
 use crate::board::{Move, Position};
 
@@ -98,6 +98,10 @@ fn targets(step: &Step) -> Vec<Candidate> {
         return Vec::new();
     };
     let (before, after, side) = (step.before(), step.after(), !step.actor());
+    // A man that has just captured, and can be taken back, is in an exchange and attacks nothing.
+    if before.victim(step.mv()).is_some() && bearing_on(after, side, attacker.square).any() {
+        return Vec::new();
+    }
     let answer = step.line.moves.get(step.settled);
     let later = step.line.games.get(step.settled + 1).map(|game| game.position());
     let newly = reach(after, attacker.square) & !reach(before, step.mv().from());
@@ -114,6 +118,7 @@ fn targets(step: &Step) -> Vec<Candidate> {
             Role::King => return None,
             Role::Pawn if is_threat => (Act::Attacks, PRESSURE),
             Role::Pawn => return None,
+            Role::Bishop if attacker.role == Role::Knight && flees => (Act::Chases, TEMPO),
             _ if is_threat && flees => (Act::Chases, TEMPO),
             _ if is_pinned(after)
                 && !reach(after, man.square).contains(attacker.square)
@@ -133,7 +138,8 @@ fn targets(step: &Step) -> Vec<Candidate> {
 fn booty(step: &Step) -> Option<Candidate> {
     step.landed().filter(|_| step.is_gain() && step.is_only_here())?;
     let victim = man_at(step.before(), step.mv().to())?;
-    let is_free = recapture(&step.line.games[step.ply]) != Some(step.mv())
+    let is_free = !step.is_recapture()
+        && recapture(&step.line.games[step.ply]) != Some(step.mv())
         && step.before().see_at_least(step.mv(), 1);
     is_free.then(|| step.deed(Act::Takes, victim, !step.actor(), Measure::Fixed(TEMPO)))
 }

@@ -5,7 +5,7 @@ use shakmaty::{Bitboard, Color, Role, Square};
 use super::{Act, Candidate, Deed};
 use crate::analysis::comparison::Branch;
 use crate::analysis::men::{Man, man_at};
-use crate::board::{Move, Position};
+use crate::board::{LastMove, Move, Position};
 use crate::eval::{Entry, Ledger, Theme};
 
 /// The move itself must change a measure by this many centipawns.
@@ -136,6 +136,12 @@ impl<'a> Step<'a> {
         let (position, mv) = (self.other.position(1), self.mv());
         let is_playable = position.legal_moves().contains(&mv) && position.see_at_least(mv, 0);
         !is_playable && !position.in_check()
+    }
+
+    /// Whether it only takes back what the move before it took.
+    pub fn is_recapture(&self) -> bool {
+        let last = self.line.games[self.ply].last_move();
+        matches!(last, LastMove::Capture { square, .. } if square == self.mv().to())
     }
 
     pub fn deed(&self, act: Act, man: Man, side: Color, measure: Measure) -> Candidate {

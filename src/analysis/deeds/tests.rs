@@ -199,3 +199,41 @@ fn a_routine_reply_is_not_something_that_a_move_allows() {
     let comparison = compare(&start, ("h3 a6", Score::estimate(40)), ("a3 Nc6", Score::DRAW));
     assert!(of_worse(&comparison).is_empty());
 }
+
+#[test]
+fn a_trade_that_both_lines_have_or_a_plain_recapture_explains_nothing() {
+    let queens = "r2q2k1/pp3ppp/8/8/8/8/PP3PPP/R2Q2K1 w - - 1 20";
+    let found = deeds(queens, "Qxd8+ Rxd8", "h3 Qxd1+ Rxd1", true);
+    assert!(!found.iter().any(|deed| deed.starts_with("trades queens")), "{found:?}");
+    for (fen, better, worse) in [
+        ("2r5/5pkp/6p1/1RB5/1P6/8/1br2PPP/1R4K1 b - - 1 28", "Rd8 g3", "Rc1+ Rxc1 Bxc1 g3"),
+        ("6k1/5p2/8/6p1/5P2/8/4N3/b5K1 b - - 1 30", "f6 Kg2", "gxf4 Nxf4 Kg7 Kg2"),
+    ] {
+        let comparison = compare(&game(fen), (better, Score::estimate(80)), (worse, Score::DRAW));
+        let told = sentences("This", &of_worse(&comparison));
+        assert!(!told.contains("weaker piece") && !told.contains("takes the pawn"), "{told}");
+    }
+}
+
+#[test]
+fn a_knight_that_makes_a_bishop_flee_gains_time() {
+    let dragon = "rnbq1rk1/pp2ppbp/3p1np1/8/3NP3/1BN1B3/PPP2PPP/R2QK2R b KQ - 5 8";
+    check(&[(dragon, "Ng4 Bg5", "a6", "gains time by attacking the bishop on e3")], true);
+}
+
+#[test]
+fn a_move_does_not_miss_what_it_does_nor_unguard_a_king_without_queens() {
+    let start = play(Game::default(), "e4 e5 d3 d6");
+    let comparison = compare(&start, ("Be3 a6", Score::estimate(60)), ("Bd2 a6", Score::DRAW));
+    assert!(!sentences("This", &of_worse(&comparison)).contains("develops"));
+    let fen = "r1b1kb1r/pppp1ppp/2n1p3/4N3/3P2q1/4n3/PPP1BPPP/RN1Q1RK1 w kq - 0 9";
+    let found = deeds(fen, "Bxg4 Nxd1 Rxd1 Nxe5 dxe5", "fxe3", false);
+    assert!(!found.iter().any(|deed| deed.contains("defence")), "{found:?}");
+}
+
+#[test]
+fn a_piece_in_an_exchange_attacks_nothing() {
+    let fen = "1r3k2/5p1p/2p1pp2/P2n4/2r5/P1N2PK1/2R2P1P/2R5 w - - 8 29";
+    let found = deeds(fen, "Nxd5 Rxc2 Rxc2 cxd5", "Ne4", true);
+    assert!(!found.iter().any(|deed| deed.starts_with("attacks")), "{found:?}");
+}

@@ -24,10 +24,13 @@ fn piece_count(position: &Position) -> usize {
     (position.non_pawns(Color::White) | position.non_pawns(Color::Black)).count()
 }
 
-/// The loser's piece that is traded, and by how much it stood better than the gainer's.
+/// The loser's minor piece that is traded, and by how much it stood better than the gainer's.
+/// One that has only just come to its square has no standing there.
 fn uneven(step: &Step) -> Option<(Man, f64)> {
     let (mv, ledger) = (step.mv(), &step.line.ledgers[step.ply]);
-    let victim = man_at(step.before(), mv.to()).filter(|man| man.role != Role::Pawn)?;
+    let is_minor = |man: &Man| matches!(man.role, Role::Knight | Role::Bishop);
+    let victim = man_at(step.before(), mv.to()).filter(is_minor);
+    let victim = victim.filter(|&man| man_at(step.line.position(0), man.square) == Some(man))?;
     let (good, bad) = if step.is_gain() { (victim, step.mover()) } else { (step.mover(), victim) };
     let [good_value, bad_value] =
         [good, bad].map(|man| step.gainer.fold_wb(-1.0, 1.0) * post_value(ledger, man.square));
