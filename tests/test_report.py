@@ -33,7 +33,7 @@ Nc6 3. Bc4 Nf6 4. Qxf7# 1-0
 
 [FEN "8/2q1P1k1/8/8/8/8/1P6/K7 w - - 0 1"]
 
-1. Kb1 *
+1. Kb1!! *
 """
 PHONES = [(320, 568), (390, 844), (568, 320), (844, 390)]
 DESKS = [(768, 1024), (1280, 720)]
@@ -140,6 +140,7 @@ def test_the_users_own_notes_show_as_text(visit):
     page.keyboard.press("ArrowRight")
     expect(page.locator("#note h2")).to_have_text("1... e5 +=")
     expect(page.locator("#note")).to_contain_text("1... c5!?")
+    expect(visit("#game=5&ply=1").locator("#note h2")).to_contain_text("? (!!)")
     page.get_by_role("button", name="3. d4").click()
     assert {"black pawn c5", "white pawn c3", "white pawn d4"} <= pieces(page)
 
@@ -150,7 +151,7 @@ def test_a_side_line_says_so_has_its_own_marks_and_leads_back(visit):
     expect(page.locator("#key")).to_have_text("better movebest reply")
     expect(page.locator("#board .marked")).to_have_count(0)
     page.locator("#note").get_by_role("button", name="Qxf7#").click()
-    expect(page.locator("#note h2")).to_have_text("Side line: 4. Qxf7#")
+    expect(page.locator("#note h2")).to_have_text("4. Qxf7# in a side line")
     expect(page.locator("#board .marked")).to_have_count(2)
     page.get_by_role("button", name="Back to game").click()
     expect(page.locator("#note h2")).to_have_text("3... Nf6??")
@@ -183,7 +184,11 @@ def test_the_address_holds_the_game_the_move_and_the_side(visit):
     page.reload()
     assert page.url.endswith("#game=2&ply=2&side=black")
     expect(page.locator("#note h2")).to_contain_text("10. O-O")
-    page.go_back()
+    for _ in range(2):
+        page.locator("#to-summary").click()
+    assert page.url.endswith("#game=2&ply=2&side=black")
+    for _ in range(3):
+        page.go_back()
     expect(page.locator("h1")).to_contain_text("Réti")
     assert page.locator("#games").input_value().startswith("1. ")
     expect(visit("#game=0&ply=99&side=x").locator("#note h2")).to_have_text("4. Qxf7#")
@@ -209,9 +214,9 @@ def test_a_retry_takes_any_good_move_by_tap_drag_or_typing(visit):
     for typed, answer in [
         ("Ke5", "no legal move"),
         ("a6", "Hint: move"),
-        ("g8f6", "The answer is"),
+        ("nf6", "The answer is"),
     ]:
-        page.get_by_label("Your move").fill(typed)
+        page.keyboard.type(typed)
         page.keyboard.press("Enter")
         expect(note).to_contain_text(answer)
 
@@ -240,7 +245,7 @@ def test_a_figure_of_the_summary_leads_to_its_moves(visit):
     page.get_by_role("link", name="3... Nf6??").click()
     expect(page.locator("#note h2")).to_have_text("3... Nf6??")
     page.go_back()
-    expect(page.get_by_role("link", name="3... Nf6??")).to_be_visible()
+    expect(page.get_by_role("link", name="3... Nf6??")).to_be_focused()
     page.get_by_role("link", name="3. Could not be read").click()
     expect(page.locator("#unread")).to_contain_text("move 2 of White")
 

@@ -41,7 +41,8 @@ fn annotate(ply: &mut Ply, turn: &Turn) {
     let Some(SideLine { score, moves }) = &mark.better else { return };
     if !ply.variations().any(|line| line.plies.iter().map(|ply| ply.mv).eq(moves.iter().copied())) {
         let mut line = Variation::of(moves);
-        if score.0.plies_to_mate().is_none() {
+        // Our score beside another engine's would only mislead.
+        if !has_eval && score.0.plies_to_mate().is_none() {
             line.plies[0].notes.push(eval(*score));
         }
         ply.notes.push(Note::Variation(line));

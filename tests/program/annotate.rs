@@ -135,10 +135,11 @@ fn a_player_who_is_not_there_gets_the_names_that_are() {
         let stdin = if is_annotated { BLUNDER } else { "" };
         let done = run_in(
             folder.path(),
-            &["annotate", input, "--player", "Tal", "--depth", "1"],
+            &["annotate", input, "--player", "Tal", "--depth", "1", "--html", "page"],
             stdin.as_bytes(),
         );
         assert!(done.stderr.contains("'Tal' plays in none") && done.stderr.ends_with("1  Réti\n"));
+        assert!(!folder.path().join("page").exists());
         assert_eq!((done.code, done.stdout.contains("%eval")), (Some(1), is_annotated));
     }
 }

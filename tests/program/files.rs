@@ -142,7 +142,8 @@ fn every_signal_keeps_every_game_and_leaves_no_draft() {
     for (name, status) in [("INT", 130), ("TERM", 143), ("HUP", 129)] {
         let folder = Folder::new();
         folder.write("g", format!("Title\n\n{}", GAME.repeat(5)));
-        let mut child = folder.start_work("exec $P annotate g --out g --time 1000", "");
+        folder.write("page", "an earlier report");
+        let mut child = folder.start_work("exec $P annotate g --out g --html page --time 1000", "");
         signal(&child, name);
         // A test run under `nohup` passes its deafness on.
         if name == "HUP" {
@@ -151,7 +152,8 @@ fn every_signal_keeps_every_game_and_leaves_no_draft() {
         }
         assert!([status, 143].contains(&child.wait().unwrap().code().unwrap()));
         assert_eq!(folder.read("g").matches("4. Qxf7# 1-0").count(), 5);
-        assert_eq!(folder.names(), ["g"]);
+        assert_eq!(folder.names(), ["g", "page", "page.new"]);
+        assert_eq!(folder.read("page"), "an earlier report");
     }
 }
 

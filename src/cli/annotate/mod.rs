@@ -190,7 +190,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         annotator.take_all(file, bytes)?;
         annotator.reading.is_cut_off |= interrupt.is_raised() && length.is_none();
     }
-    let Annotator { bar, outputs, summary, roster, reading, puzzles, .. } = annotator;
+    let Annotator { bar, outputs, summary, roster, mut reading, puzzles, .. } = annotator;
+    reading.lacks_player = roster.check().is_err() && !Interrupt::watch().is_raised();
     bar.finish_and_clear();
     outputs.save(&reading, &summary)?;
     summary::tell(&summary, args.puzzles.is_some().then_some(puzzles));

@@ -23,6 +23,8 @@ pub struct Reading {
     pub is_doubtful: bool,
     /// An input is a stream that a signal may have ended early.
     pub is_cut_off: bool,
+    /// The person who was named is in no game.
+    pub lacks_player: bool,
 }
 
 fn holds_only_puzzles(file: impl Read) -> bool {
@@ -128,9 +130,15 @@ impl<'a> Outputs<'a> {
         let is_partial = Interrupt::watch().is_raised();
         // With no game read, the input may not even be PGN, and what the outputs hold is worth more.
         let has_result = reading.games > reading.unread || is_partial;
-        let finish = |named: Option<Named>| {
-            named.filter(|_| has_result).map_or(Ok(()), |(path, out)| out.finish().in_output(path))
-        };
+        let finish =
+            |named: Option<Named>| match named.filter(|_| has_result && !reading.lacks_player) {
+                Some((_, Output::Draft(draft))) if is_partial && draft.would_replace() => {
+                    terminal::warn(draft.set_aside("the run was interrupted"));
+                    Ok(())
+                }
+                Some((path, out)) => out.finish().in_output(path),
+                None => Ok(()),
+            };
         let report = self.write_report(|out| page::end(out, summary, is_partial));
         let extras = report.and_then(|()| finish(self.report)).and(finish(self.puzzles));
         let (path, out) = self.games;

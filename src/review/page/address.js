@@ -1,21 +1,22 @@
 // The address holds what is shown: `#game=3&ply=47&side=black`, or `#summary`.
 
-/** Browsers refuse to change the address much more often than this, in milliseconds. */
-const ADDRESS_PAUSE = 320;
+/** Browsers refuse to change the address much more often than so many times in so many milliseconds. */
+const [MOST_WRITES, WRITE_PERIOD] = [20, 10_000];
+const WRITE_DELAY = 300;
 let [addressTimer, addressWrites] = [null, []];
 
-function address() {
-  if (view.isSummary) return view.figure ? `#summary=${view.figure}` : "#summary";
-  return view.game.error ? `#game=${view.number}` : `#game=${view.number}&ply=${currentMove().ply}&side=${view.bottom}`;
-}
+const summaryAddress = () => (view.figure ? `#summary=${view.figure}` : "#summary");
+const gameAddress = () => `#game=${view.number}` + (view.node ? `&ply=${currentMove().ply}&side=${view.bottom}` : "");
+const address = () => (view.isSummary ? summaryAddress() : gameAddress());
 
-/** Notes a step within a game, which Back skips. A held key gets to write only now and then. */
+/** Notes a step within a game, which Back skips. After many quick steps it waits for a pause. */
 function keepAddress() {
   clearTimeout(addressTimer);
-  addressWrites = addressWrites.filter((time) => Date.now() - time < 30 * ADDRESS_PAUSE);
+  addressWrites = addressWrites.filter((time) => Date.now() - time < WRITE_PERIOD);
   const write = () => history.replaceState(null, "", address());
-  if (addressWrites.length >= 20) addressTimer = setTimeout(write, ADDRESS_PAUSE);
-  else addressWrites.push(Date.now()), write();
+  if (addressWrites.length >= MOST_WRITES) return (addressTimer = setTimeout(write, WRITE_DELAY));
+  addressWrites.push(Date.now());
+  write();
 }
 
 /** Goes to another game or to the summary, in a way that Back undoes. */

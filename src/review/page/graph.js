@@ -10,6 +10,7 @@ function drawGraph(current) {
   const ridge = judged.map((node) => `L${x(node)} ${y(node)}`).join("");
   const left = judged[0]?.ply > 1 ? x(judged[0]) : 0;
   fill(byId("graph"), [
+    svg("rect", { class: "unknown", width: ridge ? left : width, height }),
     ridge && svg("path", { class: "area", d: `M${left} ${height}V${y(judged[0])}${ridge}H${width}V${height}z` }),
     svg("path", { class: "level", d: `M0 ${height / 2}H${width}` }),
     svg("path", { class: "cursor", d: `M${x(current)} 0V${height}` }),

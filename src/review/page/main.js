@@ -36,8 +36,7 @@ function turnTo(id, title) {
 function openSummary(figure) {
   turnTo("summary", `Summary of ${counted(games.length, "game")}`);
   if (!byId("summary").firstChild) drawSummary();
-  const opener = openFigure(figure);
-  if (opener) reveal(byId("summary"), opener);
+  returnToFigure(figure || null);
 }
 
 function applyFilter() {
@@ -56,7 +55,7 @@ function openGame(number, bottom) {
   turnTo("game", `${pairing(game)} ${outcome(game)}`);
   view.bottom = ["white", "black"].includes(bottom) ? bottom : (game.player ?? "white");
   view.nodes = mainLine(game);
-  if (game.player) byId("filter").value = game.player;
+  byId("filter").value = game.player ?? "";
   applyFilter();
 }
 
@@ -85,6 +84,7 @@ const ACTIONS = [
 ];
 
 function obeyKey(event) {
+  view.isByKeys = true;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.target.matches("input") && event.key !== "Escape") return;
   const next = view.number + ({ "[": -1, "]": 1 }[event.key] ?? NaN);
@@ -100,10 +100,11 @@ function start() {
   const chooser = byId("games");
   fill(chooser, [html("option", {}, "All games"), games.map((_, index) => html("option", {}, gameTitle(index + 1)))]);
   chooser.onchange = () => visit(chooser.selectedIndex === 0 ? "#summary" : `#game=${chooser.selectedIndex}`);
-  byId("to-summary").onclick = () => visit(view.isSummary ? `#game=${view.number}` : "#summary");
+  byId("to-summary").onclick = () => visit(view.isSummary ? gameAddress() : summaryAddress());
   byId("filter").onchange = () => (applyFilter(), show(currentMove()));
   byId("graph").onclick = (event) => show(nodeOnGraph(event));
   document.onkeydown = obeyKey;
+  document.addEventListener("pointerdown", () => (view.isByKeys = false), { capture: true });
   window.onresize = () => !byId("game").hidden && drawGraph(currentMove());
   window.onhashchange = followAddress;
   listenToBoard();

@@ -34,7 +34,7 @@ function introduction(game) {
 
 function drawNoteHead(node) {
   const { anchor, mark } = node;
-  const title = anchor ? `Side line: ${labelled(node)}` : node.parent ? labelled(node) : "Starting position";
+  const title = anchor ? `${labelled(node)} in a side line` : node.parent ? labelled(node) : "Starting position";
   fill(byId("note-head"), [
     html("h2", {}, title),
     mark && html("span", { class: "kind" }, mark.kind),
@@ -46,10 +46,12 @@ function drawNoteHead(node) {
 function drawNoteBody(node) {
   const { game } = view;
   const { mark, better, sequel } = node;
+  const verdict = node.glyphs?.find(isVerdict);
   byId("note").className = `card ${mark?.kind ?? ""}`;
   fill(byId("note-body"), [
     !node.parent && introduction(game),
     mark && html("p", {}, mark.reason),
+    verdict && verdict !== mark?.glyph && html("p", {}, html("small", {}, `The ${verdict} comes from your file.`)),
     html("p", {}, comments(node.comments), !node.next && comments(game.closing)),
   ]);
   fill(byId("note-lines"), [
@@ -65,6 +67,6 @@ function drawNote(node, isFresh) {
   byId("note-lines").querySelector("[aria-current]")?.removeAttribute("aria-current");
   if (node.anchor) {
     node.button.setAttribute("aria-current", "step");
-    reveal(byId("note-lines"), node.button);
+    for (const box of [node.button.closest(".line"), byId("note-lines")]) reveal(box, node.button);
   }
 }

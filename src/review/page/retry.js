@@ -20,23 +20,33 @@ function retryNext(after) {
 function drawAttempt() {
   const { fault, legal, misses, held, end } = attempt;
   byId("board").classList.toggle("open", !end);
+  byId("game").classList.toggle("aside", Boolean(end));
   if (end) return drawBoard(nodeAfter(view.game, fault.parent, end), { caption: "Side line" });
   const targets = legal.filter(({ uci }) => squareIndex(uci) === held).map(({ uci }) => [landing(fault.parent.board, uci), "target"]);
   const hint = misses > 0 ? [[squareIndex(fault.mark.answers[0]), "hint"]] : [];
   drawBoard(fault.parent, { rings: [...hint, ...(held === null ? [] : [[held, "held"]]), ...targets], caption: `${capitalised(fault.side)} to move` });
 }
 
-function typedMove() {
+/** The legal moves that some typing may mean, in SAN or UCI notation. */
+function movesTyped(text) {
   const plain = (text) => text.replace(/[\sx+#=!?-]/g, "").replaceAll("0", "O");
+  const spellings = ({ uci, san }) => {
+    const squares = uci.slice(0, 2) + squareName(landing(attempt.fault.parent.board, uci));
+    return [plain(san), plain(san.split("=")[0]), uci, squares];
+  };
+  const matching = (fold) => attempt.legal.filter((move) => spellings(move).map(fold).includes(fold(plain(text))));
+  // Case only matters between a bishop and the b-pawn.
+  const [exact, loose] = [matching((word) => word), matching((word) => word.toLowerCase())];
+  return exact.length > 0 ? exact : loose.filter(({ uci }) => uci.startsWith(loose[0].uci.slice(0, 4)));
+}
+
+function typedMove() {
   const field = html("input", { "aria-label": "Your move", placeholder: "or type it", size: 8, autocapitalize: "off", autocomplete: "off" });
   const onsubmit = (event) => {
     event.preventDefault();
-    const spellings = ({ uci, san }) => [plain(san), uci, uci.slice(0, 2) + squareName(landing(attempt.fault.parent.board, uci))];
-    const find = (text) => attempt.legal.find((move) => spellings(move).includes(text));
-    const move = find(plain(field.value)) ?? find(capitalised(plain(field.value)));
-    if (move) tryMove(move);
+    const moves = movesTyped(field.value);
+    if (moves.length > 0) tryOneOf(moves);
     else tellAttempt(`"${field.value}" is no legal move here.`);
-    byId("note-lines").querySelector("input, button").focus();
   };
   return html("form", { onsubmit }, field);
 }
@@ -45,10 +55,11 @@ function typedMove() {
 function tellAttempt(text, choices) {
   const { fault, end } = attempt;
   const onward = view.nodes.some((node) => canRetry(node) && node.ply > fault.ply) && button("Next mistake", () => retryNext(fault.ply));
-  const usual = end ? [onward, button("Why?", () => show(fault))] : [typedMove(), button(attempt.misses > 0 ? "Answer" : "Hint", () => miss(""))];
+  const usual = end ? [onward, button("Why?", () => show(fault))] : [typedMove(), button(attempt.misses > 0 ? "Answer" : "Hint", (event) => event.detail < 2 && miss(""))];
   fill(byId("note-head"), [html("h2", {}, "Try again"), button("Back to game", () => show(fault))]);
   fill(byId("note-body"), [html("p", {}, text)]);
   fill(byId("note-lines"), [html("div", { class: "choices" }, choices ?? usual)]);
+  if (view.isByKeys) byId("note-lines").querySelector("input, button").focus();
   drawAttempt();
 }
 
@@ -70,14 +81,19 @@ function tryMove(move) {
   tellAttempt(rank === 0 ? `Right: ${move.san} is the best move.` : `Right: ${move.san} is good, and so is ${fault.better[0].san}.`);
 }
 
+/** There are several moves only for a promotion. */
+function tryOneOf(moves) {
+  if (moves.length === 1) return tryMove(moves[0]);
+  tellAttempt("Promote to which piece?", moves.map((move) => button(capitalised(ROLES[move.uci[4]]), () => tryMove(move))));
+}
+
 /** Moves the piece in hand to a square, if it can go there. */
 function dropOn(index) {
   const own = attempt.legal.filter(({ uci }) => squareIndex(uci) === attempt.held);
   const exact = own.filter(({ uci }) => squareIndex(uci.slice(2)) === index);
   const moves = exact.length > 0 ? exact : own.filter(({ uci }) => landing(attempt.fault.parent.board, uci) === index);
   if (moves.length === 0 || index === attempt.held) return false;
-  if (moves.length === 1) tryMove(moves[0]);
-  else tellAttempt("Promote to which piece?", moves.map((move) => button(capitalised(ROLES[move.uci[4]]), () => tryMove(move))));
+  tryOneOf(moves);
   return true;
 }
 
@@ -85,7 +101,7 @@ function listenToBoard() {
   const board = byId("board");
   const whileOpen = (action) => (event) => void (attempt && !attempt.end && action(event, pointAt(event)));
   board.onpointerdown = whileOpen((event, { index }) => {
-    if (index === null || dropOn(index)) return;
+    if (event.button !== 0 || index === null || dropOn(index)) return;
     attempt.held = owner(attempt.fault.parent.board[index]) === attempt.fault.side ? index : null;
     attempt.isDragging = attempt.held !== null;
     drawAttempt();

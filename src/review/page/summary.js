@@ -2,6 +2,7 @@
 
 const summary = JSON.parse(document.querySelector("script.summary").textContent);
 const GLYPHS = ["?!", "?", "??"];
+const FIRST_ROWS = 10;
 
 function moveLink([number, ply]) {
   const game = games[number - 1];
@@ -30,6 +31,7 @@ function openFigure(name) {
   if (!opener) return null;
   const [table, row, figure] = name.split("-");
   opener.setAttribute("aria-expanded", "true");
+  opener.closest("tr").hidden = false;
   opener.closest("tr").after(listBehind(summary.tables[table].rows[row], figure));
   return opener;
 }
@@ -50,7 +52,7 @@ function summaryTable(table, tableIndex) {
     };
     return html(
       "tr",
-      {},
+      { hidden: rowIndex >= FIRST_ROWS },
       html("th", { scope: "row" }, row.name),
       cell("games", row.games.length),
       cell("moves", table.is_of_faults ? row.moves : `${Math.round(row.accuracy)}%`),
@@ -59,10 +61,21 @@ function summaryTable(table, tableIndex) {
   };
   const heads = [table.title, "games", table.is_of_faults ? "in all" : "accuracy", ...GLYPHS];
   const head = html("tr", {}, heads.map((text) => html("th", { scope: "col" }, text)));
-  return html("table", { class: "card" }, html("thead", {}, head), html("tbody", {}, table.rows.map(line)));
+  const rows = table.rows.map(line);
+  const showAll = () => (rows.forEach((row) => (row.hidden = false)), more.remove(), rows[FIRST_ROWS].querySelector("button").focus());
+  const more = html("tr", {}, html("td", { colspan: 6 }, button(`Show all ${rows.length}`, showAll, { class: "link" })));
+  return html("table", { class: "card" }, html("thead", {}, head), html("tbody", {}, rows, rows.length > FIRST_ROWS && more));
+}
+
+/** Comes back to the link by which the summary was left, or else to the figure. */
+function returnToFigure(name) {
+  if (name === view.figure && view.link?.isConnected) return view.link.focus();
+  const opener = openFigure(name);
+  if (opener) reveal(byId("summary"), opener);
 }
 
 function drawSummary() {
+  byId("summary").onclick = (event) => (view.link = event.target.closest("a"));
   const left = games.flatMap((game, index) => (game.error || game.partial ? [index + 1] : []));
   fill(byId("summary"), [
     html("p", {}, "?! is an inaccuracy, ? a mistake and ?? a blunder. Each figure opens the moves behind it."),

@@ -38,11 +38,14 @@ function turnOf(game, ply) {
   return count % 2 ? { side: "black", label: `${count >> 1}...` } : { side: "white", label: `${count >> 1}.` };
 }
 
-/** A move with the user's glyphs, and with ours unless the user has judged it. */
+const isVerdict = (glyph) => /^[!?]+$/.test(glyph);
+
+/** A move with our glyph and the user's. A verdict of the user's that is not ours stands in brackets. */
 function marked(move) {
   const own = move.glyphs ?? [];
-  const isVerdict = (glyph) => /^[!?]+$/.test(glyph);
-  return [move.san + (own.find(isVerdict) ?? move.mark?.glyph ?? ""), ...own.filter((glyph) => !isVerdict(glyph))].join(" ");
+  const verdict = move.mark?.glyph ?? own.find(isVerdict) ?? "";
+  const others = own.filter((glyph) => glyph !== verdict).map((glyph) => (isVerdict(glyph) ? `(${glyph})` : glyph));
+  return [move.san + verdict, ...others].join(" ");
 }
 
 /** The position after a move. `anchor` is the move of the game that a side line belongs to. */
