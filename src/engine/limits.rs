@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use shakmaty::{ByColor, Color};
+use shakmaty::ByColor;
 
-use crate::board::Move;
-use crate::search::{Depth, MAX_DEPTH};
+use crate::board::{Game, Move};
+use crate::search::{Depth, MAX_DEPTH, params};
 
 /// One side's clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,10 +69,13 @@ pub struct Budget {
     pub hard: Duration,
 }
 
-/// The clock is spread over this many moves when no control comes sooner.
-const HORIZON: u32 = 21;
-const SUDDEN_DEATH_HORIZON: u32 = 32;
-const HARD_PER_SOFT: u32 = 5;
+/// Over how many moves the clock is spread when no control comes sooner. The longer a game has
+/// lasted, the fewer of its deciding moves are left.
+fn horizon(move_number: u32, increment: Duration) -> u32 {
+    let fallen = (move_number.min(1000) as i32) / params::time_horizon_fall();
+    let extra = if increment.is_zero() { params::time_horizon_sudden_death() } else { 0 };
+    ((params::time_horizon() - fallen).max(params::time_horizon_least()) + extra) as u32
+}
 
 impl Limits {
     /// Search this many plies deep.
@@ -172,13 +175,14 @@ impl Limits {
         self.depth.or(for_mate.map(|moves| 4 * moves.min(MAX_DEPTH) + 14)).unwrap_or(MAX_DEPTH)
     }
 
-    pub(super) fn budget(&self, side: Color, overhead: Duration) -> Option<Budget> {
+    pub(super) fn budget(&self, game: &Game, overhead: Duration) -> Option<Budget> {
+        let side = game.position().turn();
         // Some hosts allow no margin even on a fixed time.
         let fixed = self.move_time.map(|time| time.saturating_sub(overhead).max(time / 2));
         // A host that sends only the other side's clock still expects a move in good time.
         let mut clocks = [side, !side].into_iter().map(|side| self.clocks[side]);
         let share =
-            clocks.find_map(|clock| Some(self.share(clock.left?, clock.increment, overhead)));
+            clocks.find_map(|clock| Some(self.share(game, clock.left?, clock.increment, overhead)));
         match (share, fixed) {
             _ if self.infinite => None,
             (Some(share), Some(fixed)) => Some(Budget { hard: share.hard.min(fixed), ..share }),
@@ -186,8 +190,14 @@ impl Limits {
         }
     }
 
-    fn share(&self, left: Duration, increment: Duration, overhead: Duration) -> Budget {
-        let horizon = if increment.is_zero() { SUDDEN_DEATH_HORIZON } else { HORIZON };
+    fn share(
+        &self,
+        game: &Game,
+        left: Duration,
+        increment: Duration,
+        overhead: Duration,
+    ) -> Budget {
+        let horizon = horizon(game.move_number(), increment);
         let moves = self.moves_to_go.map_or(horizon, |moves| moves.saturating_add(1).min(horizon));
         let usable = left.saturating_sub(overhead);
         // Later moves bring their increment and pay their overhead. An increment that covers the
@@ -195,9 +205,9 @@ impl Limits {
         let reserve = overhead * moves / if increment < overhead { 1 } else { 2 };
         let pool = (usable + increment * (moves - 1)).saturating_sub(reserve).max(usable / 4);
         // The increment arrives only after the move, so the hard limit never counts on it.
-        let most = if self.moves_to_go == Some(1) { usable * 3 / 4 } else { usable / 2 };
-        let soft = (pool / moves).min(most);
-        Budget { soft: Some(soft), hard: (soft * HARD_PER_SOFT).min(most) }
+        let most = usable * params::time_most() as u32 / 100;
+        let soft = (pool / moves).min(if self.moves_to_go == Some(1) { most } else { usable / 2 });
+        Budget { soft: Some(soft), hard: (soft * params::time_hard_per_soft() as u32).min(most) }
     }
 }
 
@@ -207,11 +217,23 @@ mod tests {
 
     const OVERHEAD: Duration = Duration::from_millis(10);
 
+    /// Late in a game, when the shares are largest.
     fn budget(left: Duration, increment: u64, moves_to_go: Option<u32>) -> Budget {
+        budget_at(200, left, increment, moves_to_go)
+    }
+
+    fn budget_at(number: u32, left: Duration, increment: u64, moves_to_go: Option<u32>) -> Budget {
         let mut limits = Limits { moves_to_go, ..Limits::none() };
         limits.clocks.white =
             Clock { left: Some(left), increment: Duration::from_millis(increment) };
-        limits.budget(Color::White, OVERHEAD).unwrap()
+        limits.budget(&Game::new(Game::default().position().clone(), number), OVERHEAD).unwrap()
+    }
+
+    #[test]
+    fn a_later_move_gets_a_larger_share_of_the_clock() {
+        let shares =
+            [1, 30, 60].map(|number| budget_at(number, Duration::from_secs(60), 600, None).soft);
+        assert!(shares.is_sorted_by(|earlier, later| earlier < later));
     }
 
     #[test]
@@ -260,9 +282,12 @@ mod tests {
     #[test]
     fn a_fixed_time_caps_the_clock_and_infinite_ignores_both() {
         let mut limits = Limits::time(Duration::from_millis(50));
-        limits.clocks.black.left = Some(Duration::from_secs(9000));
-        assert_eq!(limits.budget(Color::Black, OVERHEAD).unwrap().hard, Duration::from_millis(40));
+        limits.clocks.white.left = Some(Duration::from_secs(9000));
+        assert_eq!(
+            limits.budget(&Game::default(), OVERHEAD).unwrap().hard,
+            Duration::from_millis(40)
+        );
         limits.infinite = true;
-        assert_eq!(limits.budget(Color::Black, OVERHEAD), None);
+        assert_eq!(limits.budget(&Game::default(), OVERHEAD), None);
     }
 }

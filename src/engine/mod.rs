@@ -157,7 +157,7 @@ impl Engine {
         self.tt.new_search();
         self.timer.watch(Watch {
             signals: task.signals.clone(),
-            budget: limits.budget(game.position().turn(), self.settings.move_overhead),
+            budget: limits.budget(game, self.settings.move_overhead),
             pondering: limits.ponder,
             infinite: limits.infinite,
             hold: Some(hold),

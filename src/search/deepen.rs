@@ -15,12 +15,13 @@ const LONG_SEARCH: Duration = Duration::from_secs(3);
 
 impl Search<'_> {
     /// Searches deeper and deeper, and returns the best lines, which are also the last reported.
-    pub(super) fn deepen(&mut self) -> Vec<Line> {
+    /// `last_move` is the score of this side's last search.
+    pub(super) fn deepen(&mut self, last_move: Option<Score>) -> Vec<Line> {
         if self.task.root_moves.is_empty() {
             return self.game_over();
         }
         let mut lines = Vec::new();
-        let mut manager = TimeManager::default();
+        let mut manager = TimeManager::new(last_move);
         for depth in 1..=self.task.depth.max(1) {
             self.root.depth = depth;
             self.iterate(&mut lines);

@@ -150,12 +150,27 @@ parameters! {
     correction_last_two_moves = 42 in 0..=160;
     correction_rate = 7 in 2..=20;
 
+    /// The clock is spread over this many moves at the start, and one fewer every few moves.
+    time_horizon = 29 in 15..=45;
+    time_horizon_fall = 4 in 2..=12;
+    time_horizon_least = 16 in 10..=25;
+    /// The moves that are added to that when there is no increment.
+    time_horizon_sudden_death = 12 in 5..=25;
+    /// The hard limit is this many soft limits, but at most this percentage of the clock.
+    time_hard_per_soft = 5 in 3..=8;
+    time_most = 75 in 40..=80;
     /// In percent of the soft limit, when the best move took all the nodes and when it took none.
     time_sure = 52 in 20..=100;
     time_unsure = 230 in 120..=350;
     /// In percent, when the best move has just changed.
     time_unstable = 150 in 100..=250;
     time_stable = 84 in 50..=100;
-    /// In thousandths, for each centipawn that the score has fallen.
+    /// The percentage of that doubt which is left after each iteration with the same best move.
+    time_doubt_left = 60 in 30..=90;
+    /// In thousandths, for each centipawn that the score has fallen in this search and since the last.
     time_falling = 9 in 0..=30;
+    time_fallen = 7 in 0..=30;
+    /// In percent: the limits of what a rising or falling score does.
+    time_trend_least = 78 in 50..=100;
+    time_trend_most = 160 in 100..=220;
 }

@@ -1,6 +1,7 @@
 //! The state of one searching thread.
 
 use arrayvec::ArrayVec;
+use shakmaty::ByColor;
 
 use super::correction::Corrections;
 use super::depth::LmrTable;
@@ -21,6 +22,7 @@ pub struct Searcher {
     evaluator: Evaluator,
     lmr_table: LmrTable,
     pv_table: Box<[Variation]>,
+    last_scores: ByColor<Option<Score>>,
 }
 
 /// Together these fit one huge page.
@@ -39,6 +41,7 @@ impl Default for Searcher {
             evaluator: Evaluator::new(Weights::built_in()),
             lmr_table: LmrTable::new(),
             pv_table: vec![Variation::new(); MAX_PLY + 1].into(),
+            last_scores: ByColor::default(),
         }
     }
 }
@@ -47,16 +50,21 @@ impl Searcher {
     /// Forgets what earlier searches taught.
     pub fn forget(&mut self) {
         bytemuck::write_zeroes(&mut *self.learned);
+        self.last_scores = ByColor::default();
     }
 
     /// Searches until a limit is reached, and returns the best lines: always at least one.
     pub fn lead(&mut self, task: &Task, observer: &mut dyn FnMut(Progress)) -> Vec<Line> {
-        self.prepare(task, Some(observer)).deepen()
+        let side = task.game.position().turn();
+        let last_score = self.last_scores[side];
+        let lines = self.prepare(task, Some(observer)).deepen(last_score);
+        self.last_scores[side] = Some(lines[0].score);
+        lines
     }
 
     /// Fills the TT for the main thread, until the stop flag is raised.
     pub fn help(&mut self, task: &Task) {
-        self.prepare(task, None).deepen();
+        self.prepare(task, None).deepen(None);
     }
 
     fn prepare<'a>(

@@ -11,9 +11,15 @@ pub(super) struct TimeManager {
     /// For how many iterations the best move has stayed the same.
     streak: i32,
     average: Option<Score>,
+    /// The score of this side's last move.
+    last_move: Option<Score>,
 }
 
 impl TimeManager {
+    pub fn new(last_move: Option<Score>) -> TimeManager {
+        TimeManager { last_move, ..TimeManager::default() }
+    }
+
     /// Takes in an iteration, and returns the factor to apply to the soft limit.
     fn factor(&mut self, line: &Line, node_share: f64) -> f64 {
         let percent = |value: i32| f64::from(value) / 100.0;
@@ -25,10 +31,12 @@ impl TimeManager {
 
         // A move that took most of the nodes had rivals that were easy to refute.
         let effort = between(params::time_unsure(), params::time_sure(), node_share);
-        let doubt = 0.6_f64.powi(self.streak);
+        let doubt = percent(params::time_doubt_left()).powi(self.streak);
         let stability = between(params::time_stable(), params::time_unstable(), doubt);
-        let trend = 1.0 + f64::from((average - line.score) * params::time_falling()) / 1000.0;
-        effort * stability * trend.clamp(0.85, 1.5)
+        let fall = (average - line.score) * params::time_falling()
+            + self.last_move.map_or(0, |last| (last - line.score) * params::time_fallen());
+        let (least, most) = (params::time_trend_least(), params::time_trend_most());
+        effort * stability * (1.0 + f64::from(fall) / 1000.0).clamp(percent(least), percent(most))
     }
 }
 
@@ -49,5 +57,36 @@ impl Search<'_> {
             || out_of_time
             || task.signals.is_stopped()
             || self.publish_nodes() >= task.soft_nodes.min(task.nodes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::Square;
+
+    use super::super::Bound;
+    use super::*;
+
+    /// The factor after iterations that score 0 and choose these moves.
+    fn factor(targets: &[Square], last_move: Option<i32>, average: i32, node_share: f64) -> f64 {
+        let mut manager = TimeManager::new(last_move.map(Score::estimate));
+        let factors = targets.iter().map(|&to| {
+            let (score, moves) = (Score::DRAW, vec![Move::new(Square::E2, to)]);
+            let line = Line { depth: 1, selective_depth: 1, score, bound: Bound::Exact, moves };
+            manager.average = Some(Score::estimate(average));
+            manager.factor(&line, node_share)
+        });
+        factors.reduce(|_, last| last).unwrap()
+    }
+
+    #[test]
+    fn doubt_of_any_kind_earns_more_time() {
+        let (steady, changing) = ([Square::E4; 3], [Square::E4, Square::E4, Square::E3]);
+        let usual = factor(&steady, None, 0, 0.7);
+        assert!(factor(&changing, None, 0, 0.7) > usual);
+        assert!(factor(&steady, None, 0, 0.3) > usual);
+        assert!(factor(&steady, None, 20, 0.7) > usual);
+        assert!(factor(&steady, Some(20), 0, 0.7) > usual);
+        assert!(factor(&steady, Some(-20), 0, 0.7) < usual);
     }
 }
