@@ -63,6 +63,8 @@ fn an_infinite_search_holds_its_move_even_when_solved() {
 fn pondering_waits_for_the_hit_and_then_uses_the_clock() {
     let mut host = Host::new();
     host.send("go ponder wtime 100 btime 100");
+    // A move to ponder on takes two plies, however slowly the engine starts.
+    assert!(!host.until("info depth 2 ").mentions("bestmove"));
     host.assert_holds_its_move();
     host.send("ponderhit");
     assert!(host.answer(&position(START)).mentions(" ponder "));
