@@ -23,6 +23,8 @@ pub enum Event {
 pub struct Report {
     /// Best first, and never empty.
     pub(crate) lines: Vec<Line>,
+    /// The answer to the best move that a host may ponder on.
+    pub(crate) reply: Option<Move>,
     pub(crate) nodes: u64,
     pub(crate) elapsed: Duration,
     pub(crate) permille_full: u32,
@@ -34,6 +36,7 @@ impl Report {
     pub(super) fn new(task: &Task, lines: &[Line], chess960: bool) -> Report {
         Report {
             lines: lines.to_vec(),
+            reply: task.expected_reply(&lines[0]),
             nodes: task.signals.nodes(),
             elapsed: task.signals.elapsed(),
             permille_full: task.tt.permille_full(),

@@ -62,7 +62,7 @@ impl Search<'_> {
                 {
                     Line { depth: line.depth, ..proven.clone() }
                 }
-                // A move that failed high has no line yet, and a host wants a move to ponder on.
+                // A move that failed high has no new line yet, so it keeps its old one.
                 Some(earlier) if self.stopped && earlier.moves.starts_with(&line.moves) => {
                     Line { moves: earlier.moves.clone(), ..line }
                 }

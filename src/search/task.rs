@@ -68,6 +68,17 @@ impl Task {
             signals: Arc::new(Signals::new(Instant::now())),
         }
     }
+
+    /// The reply to ponder on, unless the line's first move ends the game. A move that has only
+    /// just failed high has no line yet, so then the reply is the TT's, or any that loses nothing.
+    pub fn expected_reply(&self, line: &Line) -> Option<Move> {
+        let [mv] = line.moves[..] else { return line.moves.get(1).copied() };
+        let after = Some(self.game.after(&[mv])).filter(|after| after.ending().is_none())?;
+        let position = after.position();
+        let known = self.tt.probe(position.key()).map(|entry| entry.mv);
+        let replies = position.legal_moves().into_iter();
+        replies.min_by_key(|&reply| (Some(reply) != known, !position.see_at_least(reply, 0)))
+    }
 }
 
 /// A principal variation. It has no moves only when the game is over.

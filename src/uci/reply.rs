@@ -77,9 +77,12 @@ pub fn info(report: &Report, chances_in: Option<&Position>) -> String {
     text
 }
 
-pub fn best_move(line: &[Move], chess960: bool) -> String {
-    let best = line.first().copied().unwrap_or(Move::NONE).uci(chess960);
-    match line.get(1) {
+/// Without a report there is no move.
+pub fn best_move(report: Option<&Report>) -> String {
+    let chess960 = report.is_some_and(|report| report.chess960);
+    let best = report.and_then(|report| report.best().moves.first().copied());
+    let best = best.unwrap_or(Move::NONE).uci(chess960);
+    match report.and_then(|report| report.reply) {
         Some(reply) => format!("bestmove {best} ponder {}", reply.uci(chess960)),
         None => format!("bestmove {best}"),
     }

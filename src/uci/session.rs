@@ -266,7 +266,7 @@ impl Session {
 
     fn go(&mut self, Go { mut limits, search_moves, flaws }: Go, started: Instant) {
         let Some(game) = self.usable_game() else {
-            return self.output.say(reply::best_move(&[], false));
+            return self.output.say(reply::best_move(None));
         };
         flaws.iter().for_each(|word| self.output.note(format_args!("{word} needs a number")));
         let legal = search_moves.iter().filter_map(|word| game.position().parse_uci(word).ok());
@@ -305,7 +305,7 @@ impl Session {
             }
             Event::Done(report) => {
                 self.pass_on_notices();
-                self.output.say(reply::best_move(&report.best().moves, report.chess960));
+                self.output.say(reply::best_move(Some(&report)));
                 self.become_idle();
             }
         }

@@ -63,11 +63,22 @@ fn an_infinite_search_holds_its_move_even_when_solved() {
 fn pondering_waits_for_the_hit_and_then_uses_the_clock() {
     let mut host = Host::new();
     host.send("go ponder wtime 100 btime 100");
-    // A move to ponder on takes two plies, however slowly the engine starts.
-    assert!(!host.until("info depth 2 ").mentions("bestmove"));
     host.assert_holds_its_move();
     host.send("ponderhit");
     assert!(host.answer(&position(START)).mentions(" ponder "));
+}
+
+#[test]
+fn a_search_that_is_cut_short_anywhere_names_a_legal_reply_to_ponder_on() {
+    let mut host = Host::new();
+    for nodes in (1..3000).step_by(37) {
+        let answer = host.search(START, &format!("nodes {nodes}"));
+        let reply = field(answer.0.last().unwrap(), "ponder");
+        assert_ne!(reply, "", "after {nodes} nodes");
+        after(after(position(START), answer.best()), reply);
+    }
+    let mate = host.search("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1", "depth 3");
+    assert_eq!(mate.0.last().unwrap(), "bestmove a1a8");
 }
 
 #[test]
