@@ -7,7 +7,9 @@ EVALFILE ?=
 export PLUMBLINE_EVALFILE := $(EVALFILE)
 ARGS ?=
 PYTHON ?= python3
-NATIVE := -C target-cpu=native
+# Using AVX-512 lowers the clock of some Xeons, which costs a fifth of the speed.
+X86 := $(findstring x86_64,$(shell rustc -vV))
+NATIVE := -C target-cpu=native $(if $(X86),-C target-feature=-avx512f)
 
 ifeq ($(OS),Windows_NT)
 SUFFIX := .exe

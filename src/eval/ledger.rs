@@ -115,7 +115,7 @@ impl Recorder<'_> {
         }
         let (entry, factors) = (&mut entries[index], blend.factors(side));
         for (lane, &weight) in self.weights.get(term).iter().enumerate() {
-            let amount = i32::from(weight) * count;
+            let amount = weight * count;
             entry.lanes[lane] += amount;
             entry.value += f64::from(amount) * factors[lane];
             families[family as usize][side as usize] += f64::from(amount) * factors[lane];

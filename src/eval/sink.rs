@@ -64,7 +64,12 @@ impl<'a> Sum<'a> {
 impl Sink for Sum<'_> {
     #[inline(always)]
     fn count(&mut self, side: Color, term: Term, count: i32, _place: Bitboard) {
-        self.sides[side as usize] += Total::of(self.weights[term % SLOTS], count);
+        self.sides[side as usize] += Total::of_many(self.weights[term % SLOTS], count);
+    }
+
+    #[inline(always)]
+    fn one(&mut self, side: Color, term: Term, _square: Square) {
+        self.sides[side as usize] += Total::of(self.weights[term % SLOTS]);
     }
 
     /// Left to itself the compiler branches here, and the processor often guesses wrong.

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use bytemuck::Zeroable;
 use shakmaty::Color;
-use wide::{i16x8, i32x8};
+use wide::{i16x16, i32x8};
 
 use super::blend::{LANES, LEAD, PHASES};
 use super::features::squares::{FIRST_PLAIN, PAWN_PAIRS};
@@ -14,7 +14,11 @@ use super::term::{Family, Term};
 
 /// A term's worth in centipawns: in the middlegame, in the endgame, and then its leanings.
 /// `Blend` says how much each counts in a position.
-pub type Weight = [i16; LANES];
+///
+/// The numbers fit 16 bits, but are kept as wide as their sums, so that adding is one instruction.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Zeroable)]
+#[repr(align(32))]
+pub struct Weight(pub [i32; LANES]);
 
 /// A sum of weights for White, lane by lane, so that one vector addition serves all lanes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Zeroable)]
@@ -22,8 +26,16 @@ pub struct Total(i32x8);
 
 impl Total {
     #[inline(always)]
-    pub fn of(weight: Weight, count: i32) -> Total {
-        Total(i32x8::from_i16x8(i16x8::from_array(weight)) * i32x8::splat(count))
+    pub fn of(weight: Weight) -> Total {
+        Total(i32x8::from_array(weight.0))
+    }
+
+    /// Multiplying the lanes' 16-bit halves is faster. A count's upper half is zero.
+    #[inline(always)]
+    pub fn of_many(weight: Weight, count: i32) -> Total {
+        debug_assert!((0..=i16::MAX.into()).contains(&count));
+        let halves = |lanes: i32x8| bytemuck::cast::<_, i16x16>(lanes);
+        Total(halves(i32x8::from_array(weight.0)).dot(halves(i32x8::splat(count))))
     }
 
     #[inline(always)]
@@ -76,7 +88,7 @@ pub struct Weights(pub(super) Box<[Weight; SLOTS]>);
 impl Weights {
     /// The largest size of a term's numbers. No sum of them overflows, even when a style doubles
     /// them.
-    pub fn limit(term: Term) -> i16 {
+    pub fn limit(term: Term) -> i32 {
         if PAWN_PAIRS.contains(&term) { 500 } else { 10_000 }
     }
 
@@ -101,17 +113,17 @@ impl Weights {
     }
 
     /// The lanes that a term uses.
-    pub fn get(&self, term: Term) -> &[i16] {
-        &self.0[term][..Weights::width(term)]
+    pub fn get(&self, term: Term) -> &[i32] {
+        &self.0[term].0[..Weights::width(term)]
     }
 
     /// Weights from a function of the term and the lane, kept within their limits.
     pub fn from_fn(mut value: impl FnMut(Term, usize) -> i32) -> Weights {
         let mut weights = Weights::zero();
         for term in 0..TERM_COUNT {
-            let limit = i32::from(Weights::limit(term));
+            let limit = Weights::limit(term);
             for lane in 0..Weights::width(term) {
-                weights.0[term][lane] = value(term, lane).clamp(-limit, limit) as i16;
+                weights.0[term].0[lane] = value(term, lane).clamp(-limit, limit);
             }
         }
         weights
@@ -122,8 +134,8 @@ impl Weights {
         let mut styled = self.clone();
         for (start, table) in tables() {
             let factor = f64::from(percent(table.family)) / 100.0;
-            for value in styled.0[start..start + table.size()].as_flattened_mut() {
-                *value = (f64::from(*value) * factor).round() as i16;
+            for Weight(lanes) in &mut styled.0[start..start + table.size()] {
+                *lanes = lanes.map(|value| (f64::from(value) * factor).round() as i32);
             }
         }
         styled

@@ -64,17 +64,17 @@ fn parse_weight(word: &str, term: Term) -> Result<Weight, String> {
     let (mut weight, mut count) = (Weight::default(), 0);
     for text in word.split(',') {
         let value = text.parse().ok().filter(|value| (-limit..=limit).contains(value));
-        *weight.get_mut(count).ok_or_else(refusal)? = value.ok_or_else(refusal)?;
+        *weight.0.get_mut(count).ok_or_else(refusal)? = value.ok_or_else(refusal)?;
         count += 1;
     }
     if count == PHASES || count == width { Ok(weight) } else { Err(refusal()) }
 }
 
 /// Leanings that are all zero are left out.
-fn spelled(lanes: &[i16]) -> String {
+fn spelled(lanes: &[i32]) -> String {
     let leans = lanes[PHASES..].iter().any(|&value| value != 0);
     let shown = if leans { lanes } else { &lanes[..PHASES] };
-    shown.iter().map(i16::to_string).collect::<Vec<_>>().join(",")
+    shown.iter().map(i32::to_string).collect::<Vec<_>>().join(",")
 }
 
 impl Weights {

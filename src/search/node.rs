@@ -131,6 +131,7 @@ pub(super) struct Tally {
 
 impl Search<'_> {
     /// The fail-soft score of a position within the window from `alpha` to `beta`.
+    #[inline(always)]
     pub(super) fn search<K: NodeType>(
         &mut self,
         position: &Position,
@@ -140,9 +141,22 @@ impl Search<'_> {
         ply: usize,
         cut_node: bool,
     ) -> Score {
-        if depth <= 0 {
-            return self.quiesce::<K>(position, alpha, beta, ply);
+        match depth {
+            ..=0 => self.quiesce::<K>(position, alpha, beta, ply),
+            _ => self.full_width::<K>(position, alpha, beta, depth, ply, cut_node),
         }
+    }
+
+    #[inline(never)]
+    fn full_width<K: NodeType>(
+        &mut self,
+        position: &Position,
+        alpha: Score,
+        beta: Score,
+        depth: Depth,
+        ply: usize,
+        cut_node: bool,
+    ) -> Score {
         let excluded = self.frame(ply).excluded;
         let (Break(score) | Continue(score)) = with_best_instructions(
             #[inline(always)]
@@ -204,7 +218,6 @@ impl Search<'_> {
                 continue;
             }
             tally.legal_moves += 1;
-            self.tt.prefetch(position.likely_key_after(mv));
             let is_noisy = position.is_noisy(mv);
             let history = match is_noisy {
                 true => self.history.noisy(position, mv),
@@ -218,6 +231,7 @@ impl Search<'_> {
                 continue;
             }
 
+            self.tt.prefetch(position.likely_key_after(mv));
             if K::ROOT {
                 self.turn_to_root_move(mv, candidate.number);
             }

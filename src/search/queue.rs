@@ -1,6 +1,7 @@
 //! A list of moves that gives them back by priority.
 
 use arrayvec::ArrayVec;
+use wide::u32x8;
 
 use crate::board::{MAX_MOVES, Move};
 
@@ -49,12 +50,13 @@ impl Queue {
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Move> {
         self.left = self.left.checked_sub(1)?;
-        let mut least = [BLANK; LANES];
-        for chunk in self.tickets.as_chunks::<LANES>().0 {
+        // The vectors are spelled out, since a build with a profile vectorises plain code badly.
+        let (mut least, floor) = (u32x8::splat(BLANK), u32x8::splat(self.floor));
+        for &chunk in self.tickets.as_chunks::<LANES>().0 {
             // A ticket below the floor wraps around, and comes out larger than all others.
-            least = std::array::from_fn(|at| least[at].min(chunk[at].wrapping_sub(self.floor)));
+            least = least.min(u32x8::from_array(chunk) - floor);
         }
-        let ticket = self.floor + least.into_iter().fold(BLANK, Ticket::min);
+        let ticket = self.floor + least.to_array().into_iter().fold(BLANK, Ticket::min);
         self.floor = ticket + 1;
         Some(Move::from_bits(ticket as u16))
     }

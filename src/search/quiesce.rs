@@ -14,6 +14,7 @@ use crate::board::{Move, Position, see_value};
 use crate::dispatch::with_best_instructions;
 
 impl Search<'_> {
+    #[inline(never)]
     pub(super) fn quiesce<K: NodeType>(
         &mut self,
         position: &Position,

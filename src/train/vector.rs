@@ -17,7 +17,7 @@ pub const fn slot(term: usize) -> usize {
 }
 
 pub fn from_weights(weights: &Weights) -> Vec<f32> {
-    (0..TERM_COUNT).flat_map(|term| weights.get(term)).map(|&value| value.into()).collect()
+    (0..TERM_COUNT).flat_map(|term| weights.get(term)).map(|&value| value as f32).collect()
 }
 
 /// Rounds to whole centipawns.
