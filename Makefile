@@ -24,11 +24,15 @@ install = $(if $(EVALFILE),$(1)/release/plumbline isready && )cp $(1)/release/pl
 
 SCRIPTS := perft speed match train soak suites depths calibrate
 
-.PHONY: all pgo dist test nodes spsa clean $(SCRIPTS)
+.PHONY: all cluster pgo dist test nodes spsa clean $(SCRIPTS)
 
 all:
 	RUSTFLAGS="$(NATIVE)" $(BUILD) --target-dir target/native
 	$(call install,target/native)
+
+cluster:
+	RUSTFLAGS="$(NATIVE)" $(BUILD) --features cluster --bin plumbline-cluster --target-dir target/native
+	cp target/native/release/plumbline-cluster plumbline-cluster.new && mv -f plumbline-cluster.new plumbline-cluster
 
 # llvm-profdata must come from the LLVM release that `rustc -vV` names.
 LLVM_MAJOR = $(shell rustc -vV | sed -n 's/^LLVM version: \([0-9]*\).*/\1/p')
@@ -67,4 +71,4 @@ spsa:
 
 clean:
 	cargo clean
-	rm -rf $(BINARY) dist
+	rm -rf $(BINARY) plumbline-cluster dist

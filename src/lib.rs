@@ -5,6 +5,9 @@
 mod analysis;
 mod board;
 mod cli;
+// Without MPI only its tests use it.
+#[cfg_attr(not(feature = "cluster"), allow(dead_code))]
+mod cluster;
 mod dispatch;
 mod engine;
 mod eval;
@@ -25,4 +28,7 @@ pub use analysis::explanation::Explanation;
 pub use analysis::finding::Remark;
 pub use analysis::statement::{Statement, Term};
 pub use cli::run;
+#[cfg(feature = "cluster")]
+#[doc(hidden)]
+pub use cluster::job::run as run_cluster;
 pub use engine::{Engine, Error, Limits, Report};

@@ -1,21 +1,23 @@
 //! A position with its past, which repetitions depend on.
 
-use shakmaty::{Bitboard, Color, Role, Square};
+use serde::{Deserialize, Serialize};
+use shakmaty::{Color, Role, Square};
 
+use super::notation::FenError;
 use super::{Move, Position, geometry, keys};
 
 const LONGEST_TRAIL: usize = 101;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Footprint {
     key: u64,
-    occupied: Bitboard,
+    occupied: u64,
     /// How many of the positions before this one it could repeat.
     reversible: usize,
 }
 
 /// The positions of a game or a search line, the current one last.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trail(Vec<Footprint>);
 
 impl Trail {
@@ -30,12 +32,12 @@ impl Trail {
     pub fn push(&mut self, position: &Position) {
         let before = self.0.last().map_or(0, |last| last.reversible + 1);
         let reversible = before.min(usize::from(position.halfmoves()));
-        self.0.push(Footprint { key: position.key(), occupied: position.occupied(), reversible });
+        self.0.push(Footprint { key: position.key(), occupied: position.occupied().0, reversible });
     }
 
     /// Adds a position that no repetition reaches across, such as the one after a null move.
     pub fn push_barrier(&mut self, position: &Position) {
-        let (key, occupied) = (position.key(), position.occupied());
+        let (key, occupied) = (position.key(), position.occupied().0);
         self.0.push(Footprint { key, occupied, reversible: 0 });
     }
 
@@ -83,7 +85,7 @@ impl Trail {
         let window = self.window();
         let (newest, us) = (window.len() - 1, position.turn());
         let leads_to = |earlier: &Footprint| {
-            let changed = earlier.occupied ^ position.occupied();
+            let changed = position.occupied() ^ earlier.occupied;
             if changed.count() != 2 {
                 return None;
             }
@@ -130,8 +132,9 @@ pub enum LastMove {
     Capture { square: Square, victim: Role },
 }
 
-/// A game in progress.
-#[derive(Clone, Debug)]
+/// A game in progress. Serialised, it keeps what a search needs: its FEN and its trail.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "(String, Trail)", try_from = "(String, Trail)")]
 pub struct Game {
     position: Position,
     trail: Trail,
@@ -139,6 +142,20 @@ pub struct Game {
     last_move: LastMove,
     /// The square that a pawn has just skipped, whether or not it can be taken there.
     pub(super) skipped: Option<Square>,
+}
+
+impl From<Game> for (String, Trail) {
+    fn from(game: Game) -> (String, Trail) {
+        (game.fen(), game.trail)
+    }
+}
+
+impl TryFrom<(String, Trail)> for Game {
+    type Error = FenError;
+
+    fn try_from((fen, trail): (String, Trail)) -> Result<Game, FenError> {
+        Ok(Game { trail, ..Game::from_fen(&fen)? })
+    }
 }
 
 impl Game {

@@ -7,7 +7,7 @@ use shakmaty::{CastlingSide, Role, Square};
 /// Bits 0 to 5 hold the origin, 6 to 11 the target and the rest the kind.
 ///
 /// Castling is stored as the king taking its own rook, which is unambiguous in Chess960.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Move(u16);
 
 const CASTLE: u16 = 1;

@@ -130,7 +130,7 @@ pub fn run() -> ExitCode {
             || (!crate::uci::is_command(first) && parsed.as_ref().is_err_and(suggests))
     });
     if !is_command {
-        return crate::uci::run(&arguments);
+        return crate::uci::run(&arguments, None);
     }
     let command = match parsed {
         Ok(command) => command,

@@ -1,5 +1,6 @@
 //! The engine: options, worker threads and the timer around the search.
 
+mod allies;
 pub mod bench;
 pub mod book;
 mod limits;
@@ -16,12 +17,13 @@ use std::time::Instant;
 
 use crossbeam_channel::Receiver;
 
+pub use allies::Allies;
 pub use limits::Limits;
 pub use report::{Event, Report, per_second};
 
 use crate::board::{Game, Move};
 use crate::eval::{Baseline, Weights};
-use crate::search::{MAX_DEPTH, Signals, Tablebases, Task, TranspositionTable};
+use crate::search::{MAX_DEPTH, Request, Signals, Tablebases, Task, TranspositionTable};
 use book::Book;
 use options::Settings;
 use timer::{Timer, Watch};
@@ -85,6 +87,7 @@ pub struct Engine {
     noise_seed: u64,
     timer: Timer,
     workers: Workers,
+    allies: Option<Box<dyn Allies>>,
 }
 
 impl Engine {
@@ -109,6 +112,7 @@ impl Engine {
             noise_seed: fastrand::u64(..),
             timer: Timer::spawn()?,
             workers,
+            allies: None,
         })
     }
 
@@ -151,7 +155,7 @@ impl Engine {
         limits: &Limits,
         started: Instant,
     ) -> Receiver<Event> {
-        let task = self.plan(game, limits, started);
+        let task = Arc::new(self.plan(game, limits, started));
         let (hold, released) = crossbeam_channel::bounded(0);
         self.is_fresh = false;
         self.tt.new_search();
@@ -162,31 +166,45 @@ impl Engine {
             infinite: limits.infinite,
             hold: Some(hold),
         });
-        self.workers.start(task, self.settings.chess960, released)
+        let events = self.workers.lead(task.clone(), self.settings.chess960, released);
+        // A weakened engine sees as far with many threads as with one.
+        if task.request.noise.is_none() {
+            self.workers.help(&task, 0);
+            self.allies.iter_mut().for_each(|allies| allies.join(&task));
+        }
+        events
     }
 
     fn plan(&mut self, game: &Game, limits: &Limits, started: Instant) -> Task {
-        let mut task = Task {
+        let mut request = Request {
             lines: limits.lines.unwrap_or(self.settings.multi_pv),
             depth: limits.deepest().min(MAX_DEPTH),
             nodes: limits.nodes.unwrap_or(u64::MAX),
             mate: limits.mate,
-            signals: Arc::new(Signals::new(started)),
-            ..Task::new(game.clone(), self.tt.clone(), self.weights.clone())
+            ..Request::new(game.clone())
         };
         if let Some(mv) = self.book_move(game, limits) {
             // A glance at the book's move still gives the host a score and a move to ponder on.
-            task.root_moves.retain(|root| root.mv == mv);
-            task.depth = task.depth.min(4);
+            request.root_moves.retain(|root| root.mv == mv);
+            request.depth = request.depth.min(4);
         } else if !limits.search_moves.is_empty() {
-            task.root_moves.retain(|root| limits.search_moves.contains(&root.mv));
+            request.root_moves.retain(|root| limits.search_moves.contains(&root.mv));
         }
+        let mut task = Task {
+            signals: Arc::new(Signals::new(started)),
+            outbox: self.allies.as_ref().and_then(|_| self.outbox()),
+            ..Task::new(request, self.tt.clone(), self.weights.clone())
+        };
         if self.settings.limit_strength {
-            skill::weaken(&mut task, self.settings.elo, self.noise_seed);
-        } else if let Some(tablebases) = &self.tablebases {
-            task.consult(tablebases.used_as(self.settings.probing));
+            skill::weaken(&mut task.request, self.settings.elo, self.noise_seed);
+        } else if let Some(tablebases) = self.tablebases_in_use() {
+            task.consult(tablebases);
         }
         task
+    }
+
+    fn tablebases_in_use(&self) -> Option<Tablebases> {
+        Some(self.tablebases.as_ref()?.used_as(self.settings.probing))
     }
 
     fn book_move(&mut self, game: &Game, limits: &Limits) -> Option<Move> {
@@ -210,6 +228,7 @@ impl Engine {
     pub(crate) fn reset(&mut self) {
         self.noise_seed = fastrand::u64(..);
         if !std::mem::replace(&mut self.is_fresh, true) {
+            self.allies.iter_mut().for_each(|allies| allies.reset());
             self.workers.forget();
             self.tt.clear(self.workers.count());
         }
@@ -225,6 +244,7 @@ impl Engine {
     /// Messages for the user that have come up since the last call.
     pub(crate) fn take_notices(&mut self) -> Vec<String> {
         self.notices.extend(self.tablebases.iter().flat_map(Tablebases::take_complaints));
+        self.notices.extend(self.allies.iter_mut().flat_map(|allies| allies.take_notices()));
         std::mem::take(&mut self.notices)
     }
 

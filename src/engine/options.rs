@@ -15,6 +15,7 @@ use crate::search::{Depth, Probing, Tablebases, TranspositionTable};
 use crate::text::{self, excerpt};
 
 pub const DEFAULT_HASH: usize = 16;
+pub const MAX_THREADS: usize = 256;
 /// In milliseconds. It covers the timer tick of Windows, and a busy machine.
 const DEFAULT_OVERHEAD: u64 = 20;
 const DEFAULT_ELO: i64 = 1500;
@@ -32,6 +33,8 @@ pub struct Settings {
     pub elo: i64,
     pub own_book: bool,
     pub probing: Probing,
+    /// Whether allied engines exchange TT entries.
+    pub share_hash: bool,
     /// A percentage for each family.
     style: [i32; Family::ALL.len()],
 }
@@ -48,6 +51,7 @@ impl Default for Settings {
             elo: DEFAULT_ELO,
             own_book: false,
             probing: Probing::DEFAULT,
+            share_hash: true,
             style: [100; Family::ALL.len()],
         }
     }
@@ -107,7 +111,7 @@ pub fn all() -> Vec<(&'static str, Kind)> {
     let options = [
         ("Hash", spin(DEFAULT_HASH as i64, 1, 1 << 20, |e, size| e.resize_tt(size as usize))),
         ("Clear Hash", Kind::Button(Engine::reset)),
-        ("Threads", spin(1, 1, 256, |e, count| e.resize_workers(count as usize))),
+        ("Threads", spin(1, 1, MAX_THREADS as i64, |e, count| e.resize_workers(count as usize))),
         (
             "Move Overhead",
             dial(DEFAULT_OVERHEAD as i64, 0, 10_000, |e, millis| {
@@ -153,6 +157,8 @@ pub fn all() -> Vec<(&'static str, Kind)> {
         ("Mobility", style(Family::Mobility)),
         ("King Safety", style(Family::KingSafety)),
         ("Center Control", style(Family::CenterControl)),
+        #[cfg(feature = "cluster")]
+        ("Share Hash", Kind::Check { default: true, set: |e, on| e.settings.share_hash = on }),
     ];
     #[cfg(feature = "spsa")]
     let options = options.into_iter().chain(crate::search::params::ALL.iter().map(|parameter| {
@@ -204,7 +210,12 @@ impl Engine {
         let (name, kind) = found
             .ok_or_else(|| Error::Option(format!("no option is named '{}'", excerpt(name))))?;
         log::info!("{name} = {value:?}");
-        self.apply(name, kind, value).map_err(|cause| Error::Option(format!("{name}: {cause}")))
+        let outcome = self.apply(name, kind, value);
+        // A refused value changes nothing, except in these two.
+        if outcome.is_ok() || ["Threads", "SyzygyPath"].contains(&name) {
+            self.allies.iter_mut().for_each(|allies| allies.set_option(name, value));
+        }
+        outcome.map_err(|cause| Error::Option(format!("{name}: {cause}")))
     }
 
     fn apply(&mut self, name: &str, kind: Kind, raw: &OsStr) -> Outcome {

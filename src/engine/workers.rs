@@ -1,5 +1,5 @@
 //! The long-lived search threads. They all search the same position and share the hash table
-//! (Lazy SMP); the first one leads and gives the answer.
+//! (Lazy SMP); the first one leads, and gives the answer after a vote.
 
 use std::sync::Arc;
 use std::{io, thread};
@@ -19,7 +19,10 @@ enum Job {
         events: Sender<Event>,
         released: Receiver<()>,
     },
-    Help(Arc<Task>),
+    Help {
+        task: Arc<Task>,
+        thread: usize,
+    },
     /// The sender is dropped when the job is done.
     Forget(Sender<()>),
 }
@@ -57,14 +60,17 @@ impl Workers {
     }
 
     /// The answer is sent once the search has ended and `released` has lost its sender.
-    pub fn start(&self, task: Task, chess960: bool, released: Receiver<()>) -> Receiver<Event> {
-        let (task, (events, receiver)) = (Arc::new(task), crossbeam_channel::unbounded());
-        send(&self.0[0], Job::Lead { task: task.clone(), chess960, events, released });
-        // A weakened engine sees as far with many threads as with one.
-        for helper in self.0[1..].iter().filter(|_| task.noise.is_none()) {
-            send(helper, Job::Help(task.clone()));
-        }
+    pub fn lead(&self, task: Arc<Task>, chess960: bool, released: Receiver<()>) -> Receiver<Event> {
+        let (events, receiver) = crossbeam_channel::unbounded();
+        send(&self.0[0], Job::Lead { task, chess960, events, released });
         receiver
+    }
+
+    /// Numbers the workers from `first_thread`, and has them help. Thread 0 leads instead.
+    pub fn help(&self, task: &Arc<Task>, first_thread: usize) {
+        for (thread, worker) in (first_thread..).zip(&self.0).filter(|&(thread, _)| thread > 0) {
+            send(worker, Job::Help { task: task.clone(), thread });
+        }
     }
 
     /// Clears every thread's histories, and returns when all threads are idle.
@@ -102,7 +108,7 @@ fn work(mut searcher: Searcher, jobs: &Receiver<Job>) {
                 let _ = released.recv();
                 tell(Event::Done(report));
             }
-            Job::Help(task) => searcher.help(&task),
+            Job::Help { task, thread } => searcher.help(&task, thread),
             Job::Forget(_busy) => searcher.forget(),
         }
     }

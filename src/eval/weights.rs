@@ -3,7 +3,7 @@
 use std::ops::{Add, AddAssign};
 use std::sync::{Arc, LazyLock};
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 use shakmaty::Color;
 use wide::{i16x16, i32x8};
 
@@ -16,8 +16,8 @@ use super::term::{Family, Term};
 /// `Blend` says how much each counts in a position.
 ///
 /// The numbers fit 16 bits, but are kept as wide as their sums, so that adding is one instruction.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Zeroable)]
-#[repr(align(32))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Zeroable, Pod)]
+#[repr(C, align(32))]
 pub struct Weight(pub [i32; LANES]);
 
 /// A sum of weights for White, lane by lane, so that one vector addition serves all lanes.
@@ -110,6 +110,11 @@ impl Weights {
             )
         });
         BUILT_IN.clone()
+    }
+
+    /// A number that differs between different weights.
+    pub fn checksum(&self) -> u32 {
+        crc32fast::hash(bytemuck::cast_slice(&self.0[..]))
     }
 
     /// The lanes that a term uses.

@@ -7,7 +7,8 @@ use super::node::RootNode;
 use super::searcher::Search;
 use super::task::RootMove;
 use super::time_manager::TimeManager;
-use super::{Bound, Line, Progress, Score, params};
+use super::vote::Poll;
+use super::{Ballot, Bound, Line, Progress, Score, params};
 use crate::board::{Ending, Move};
 
 /// After this long, the observer also hears of failed windows and of the move being tried.
@@ -17,26 +18,49 @@ impl Search<'_> {
     /// Searches deeper and deeper, and returns the best lines, which are also the last reported.
     /// `last_move` is the score of this side's last search.
     pub(super) fn deepen(&mut self, last_move: Option<Score>) -> Vec<Line> {
-        if self.task.root_moves.is_empty() {
+        if self.task.request.root_moves.is_empty() {
             return self.game_over();
         }
-        let mut lines = Vec::new();
+        let (mut lines, mut poll) = (Vec::new(), Poll::default());
         let mut manager = TimeManager::new(last_move);
-        for depth in 1..=self.task.depth.max(1) {
+        for depth in 1..=self.task.request.depth.max(1) {
             self.root.depth = depth;
             self.iterate(&mut lines);
+            self.confer(&mut lines, &mut poll);
             self.note_root_score(lines[0].score);
-            let shown: Vec<Line> = lines.iter().map(|line| self.presented(line)).collect();
-            self.report(Progress::Lines(&shown));
+            self.show(&lines);
             if self.stopped || (self.is_main_thread() && self.has_enough(&lines[0], &mut manager)) {
                 break;
             }
         }
+        if let Some(winner) = poll.winner(&lines[0]) {
+            lines = vec![winner.clone()];
+            self.show(&lines);
+        }
         lines.iter().map(|line| self.presented(line)).collect()
     }
 
+    /// A helper casts its ballot. The main thread reads them, and takes over any quicker win.
+    /// Several lines must be ranked by one judge, so then there is no vote.
+    fn confer(&self, lines: &mut [Line], poll: &mut Poll) {
+        let [line] = lines else { return };
+        if self.is_main_thread() {
+            poll.update(&self.task.ballots);
+            if let Some(win) = poll.quicker_win(line) {
+                *line = Line { depth: line.depth, ..win.clone() };
+            }
+        } else if !self.stopped {
+            self.task.ballots.cast(Ballot { thread: self.thread, line: line.clone() });
+        }
+    }
+
+    fn show(&mut self, lines: &[Line]) {
+        let shown: Vec<Line> = lines.iter().map(|line| self.presented(line)).collect();
+        self.report(Progress::Lines(&shown));
+    }
+
     fn game_over(&mut self) -> Vec<Line> {
-        let is_mated = self.task.game.position().in_check();
+        let is_mated = self.task.request.game.position().in_check();
         let score = if is_mated { Score::mated_in(0) } else { Score::DRAW };
         let line = Line { depth: 0, selective_depth: 0, score, bound: Bound::Exact, moves: vec![] };
         self.report(Progress::Lines(std::slice::from_ref(&line)));
@@ -45,12 +69,12 @@ impl Search<'_> {
 
     /// Replaces the lines with those of the current depth, as far as the search gets.
     fn iterate(&mut self, lines: &mut Vec<Line>) {
-        let wanted = self.task.lines.min(self.task.root_moves.len());
+        let wanted = self.task.request.lines.min(self.task.request.root_moves.len());
         let mut fresh: Vec<Line> = Vec::new();
         let mut is_searched = true;
         while fresh.len() < wanted {
             let is_free = |root: &&RootMove| fresh.iter().all(|line| line.moves[0] != root.mv);
-            let free = || self.task.root_moves.iter().filter(is_free);
+            let free = || self.task.request.root_moves.iter().filter(is_free);
             let rank = free().map(|root| root.rank).max();
             self.root.open =
                 free().filter(|root| Some(root.rank) == rank).map(|root| root.mv).collect();
@@ -87,7 +111,7 @@ impl Search<'_> {
 
     /// The open move that looks best without a search, for when the first iteration is cut short.
     fn glance(&mut self) -> Line {
-        let (game, open) = (&self.task.game, self.root.open.clone());
+        let (game, open) = (&self.task.request.game, self.root.open.clone());
         let judged = open.into_iter().map(|mv| {
             let after = game.after(&[mv]);
             let score = match after.ending() {
@@ -106,7 +130,7 @@ impl Search<'_> {
     /// the score falls inside. If the search is stopped, it returns what is known to be better.
     fn aspirate(&mut self, previous: Option<&Line>) -> Option<Line> {
         let task = self.task;
-        let mut delta = params::aspiration_window();
+        let mut delta = params::aspiration_window() + (self.thread % 7) as i32;
         let (mut alpha, mut beta) = (-Score::INFINITE, Score::INFINITE);
         if let Some(line) = previous.filter(|_| self.root.depth >= params::aspiration_depth()) {
             delta += line.score.value().abs().min(2000) / 24;
@@ -117,7 +141,8 @@ impl Search<'_> {
         let (mut best, mut shortcut) = (None, 0);
         while !self.stopped {
             let depth = (self.root.depth - shortcut).max(1);
-            let score = self.search::<RootNode>(task.game.position(), alpha, beta, depth, 0, false);
+            let score =
+                self.search::<RootNode>(task.request.game.position(), alpha, beta, depth, 0, false);
             if let Some((score, moves)) = self.root.found.take() {
                 self.root.favourite = moves[0];
                 best = Some(self.line(score, Bound::of(score, alpha, beta), moves));
@@ -149,13 +174,23 @@ impl Search<'_> {
         best
     }
 
+    /// Keeps the line of a root move that has raised alpha. A helper tells of a win at once, since
+    /// the main thread may answer before this iteration ends.
+    pub(super) fn note_best_move(&mut self, score: Score) {
+        let line = self.line(score, Bound::Lower, self.pv_table[0].to_vec());
+        if line.is_proven_win() && !self.is_main_thread() && self.task.request.lines == 1 {
+            self.task.ballots.cast(Ballot { thread: self.thread, line: line.clone() });
+        }
+        self.root.found = Some((score, line.moves));
+    }
+
     fn line(&self, score: Score, bound: Bound, moves: Vec<Move>) -> Line {
         let selective_depth = self.selective_depth.max(moves.len());
         Line { depth: self.root.depth, selective_depth, score, bound, moves }
     }
 
     fn root_move(&self, line: &Line) -> &RootMove {
-        let mut moves = self.task.root_moves.iter();
+        let mut moves = self.task.request.root_moves.iter();
         moves.find(|root| root.mv == line.moves[0]).expect("a line starts with a root move")
     }
 
@@ -178,8 +213,8 @@ impl Search<'_> {
     }
 
     fn report_failure(&mut self, line: Option<&Line>) {
-        if let Some(line) = line.filter(|_| self.task.lines == 1 && self.is_long()) {
-            self.report(Progress::Lines(&[self.presented(line)]));
+        if let Some(line) = line.filter(|_| self.task.request.lines == 1 && self.is_long()) {
+            self.show(std::slice::from_ref(line));
         }
     }
 

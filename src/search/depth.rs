@@ -129,7 +129,8 @@ impl Search<'_> {
                 + when(has_easy_cutoffs, params::lmr_easy_cutoffs())
                 - when(node.was_pv, params::lmr_was_pv())
                 - when(child.in_check(), params::lmr_check())
-                - node.correction * params::lmr_correction(),
+                - node.correction * params::lmr_correction()
+                + [0, 1, -1, 2][self.thread % 4] * params::lmr_thread_step(),
         )
     }
 

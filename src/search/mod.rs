@@ -10,6 +10,7 @@ mod history;
 mod learn;
 mod mating;
 mod node;
+mod outbox;
 pub mod params;
 mod picker;
 mod prune;
@@ -27,14 +28,17 @@ mod tests;
 mod textbook;
 mod time_manager;
 mod transposition;
+mod vote;
 
 pub use correction::fading_plies;
+pub use outbox::Outbox;
 pub use score::{Bound, Score};
 pub use searcher::Searcher;
 pub use signals::Signals;
 pub use tablebase::{Probing, Tablebases};
-pub use task::{Line, Noise, Progress, Task};
-pub use transposition::TranspositionTable;
+pub use task::{Line, Noise, Progress, Request, Task};
+pub use transposition::{TranspositionTable, TtEntry};
+pub use vote::{Ballot, BallotBox};
 
 /// Plies left to search. Reductions can take it to zero or below.
 pub type Depth = i32;

@@ -255,7 +255,7 @@ impl Search<'_> {
                 self.update_pv(ply, mv);
             }
             if K::ROOT {
-                self.root.found = Some((score, self.pv_table[0].to_vec()));
+                self.note_best_move(score);
             }
             if score >= node.beta {
                 self.frame(ply).cutoffs += 1;
@@ -449,12 +449,20 @@ impl Search<'_> {
 
     /// The best of only some moves is not the score of the position.
     fn is_root_restricted(&self) -> bool {
-        self.root.open.len() != self.task.game.position().legal_moves().len()
+        self.root.open.len() != self.task.request.game.position().legal_moves().len()
     }
 
     #[inline(always)]
     pub(super) fn store(&self, node: &Node, depth: Depth, score: Score, bound: Bound, mv: Move) {
         let (score, eval, was_pv) = (score.to_stored(node.ply), node.raw_eval, node.was_pv);
-        self.tt.store(node.position.key(), TtEntry { mv, score, eval, depth, bound, was_pv });
+        let (key, entry) = (node.position.key(), TtEntry { mv, score, eval, depth, bound, was_pv });
+        self.tt.store(key, entry);
+        // Only a cluster has an outbox, so other builds do not pay for the question.
+        if cfg!(any(feature = "cluster", test))
+            && depth > 0
+            && let Some(outbox) = &self.task.outbox
+        {
+            outbox.offer(key, entry);
+        }
     }
 }

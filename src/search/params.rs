@@ -121,6 +121,8 @@ parameters! {
     lmr_noisy_history = 130 in 30..=300;
     /// For each centipawn of correction: a misjudged position deserves a closer look.
     lmr_correction = 7 in 0..=25;
+    /// Helpers reduce more or less than the main thread, in steps of this.
+    lmr_thread_step = 200 in 0..=600;
     deeper_margin = 42 in 10..=120;
     shallower_margin = 8 in 0..=30;
 

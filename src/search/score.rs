@@ -2,6 +2,8 @@
 
 use std::ops::{Add, Neg, Sub};
 
+use serde::{Deserialize, Serialize};
+
 use super::MAX_PLY;
 use crate::eval::MAX_EVAL;
 
@@ -10,7 +12,7 @@ const TABLEBASE_WIN: i32 = 20_000;
 const PLIES: i32 = MAX_PLY as i32;
 
 /// The worth of a position to the side to move: centipawns, or a proven result with its distance.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Score(i32);
 
 impl Score {
@@ -135,7 +137,7 @@ impl Sub for Score {
 }
 
 /// What a score says about the true value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Bound {
     /// Nothing: the entry only holds an evaluation.
     Unknown = 0,

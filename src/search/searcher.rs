@@ -55,21 +55,22 @@ impl Searcher {
 
     /// Searches until a limit is reached, and returns the best lines: always at least one.
     pub fn lead(&mut self, task: &Task, observer: &mut dyn FnMut(Progress)) -> Vec<Line> {
-        let side = task.game.position().turn();
+        let side = task.request.game.position().turn();
         let last_score = self.last_scores[side];
-        let lines = self.prepare(task, Some(observer)).deepen(last_score);
+        let lines = self.prepare(task, 0, Some(observer)).deepen(last_score);
         self.last_scores[side] = Some(lines[0].score);
         lines
     }
 
-    /// Fills the TT for the main thread, until the stop flag is raised.
-    pub fn help(&mut self, task: &Task) {
-        self.prepare(task, None).deepen(None);
+    /// Fills the TT for the main thread and casts ballots, until the stop flag is raised.
+    pub fn help(&mut self, task: &Task, thread: usize) {
+        self.prepare(task, thread, None).deepen(None);
     }
 
     fn prepare<'a>(
         &'a mut self,
         task: &'a Task,
+        thread: usize,
         observer: Option<&'a mut dyn FnMut(Progress)>,
     ) -> Search<'a> {
         self.evaluator.adopt(&task.weights);
@@ -86,10 +87,11 @@ impl Searcher {
             evaluator: &mut self.evaluator,
             lmr_table: &self.lmr_table,
             pv_table: &mut self.pv_table,
+            thread,
             observer,
-            trail: task.game.trail().clone(),
+            trail: task.request.game.trail().clone(),
             frames: [Frame::EMPTY; 256],
-            root: Root { is_decided: task.mate.is_some(), ..Root::default() },
+            root: Root { is_decided: task.request.mate.is_some(), ..Root::default() },
             selective_depth: 0,
             no_null_before: 0,
             nodes: 0,
@@ -164,6 +166,8 @@ pub(super) struct Search<'a> {
     pub lmr_table: &'a LmrTable,
     /// The best line from each ply.
     pub pv_table: &'a mut [Variation],
+    /// The main thread's number is zero. Threads differ by it, so that they search different trees.
+    pub thread: usize,
     /// Only the main thread has one.
     pub observer: Option<&'a mut dyn FnMut(Progress)>,
     pub trail: Trail,
@@ -206,7 +210,7 @@ impl Search<'_> {
     /// Textbook mode exists for tests, so other builds do not pay for the question.
     #[inline(always)]
     pub fn is_selective(&self) -> bool {
-        !cfg!(test) || self.task.selective
+        !cfg!(test) || self.task.request.selective
     }
 
     /// Plays a move. `leave` takes it back. The caller should prefetch its TT entry early.
@@ -256,7 +260,7 @@ impl Search<'_> {
     pub fn raw_eval(&mut self, position: &Position) -> i16 {
         let mut eval = self.evaluator.evaluate(position);
         // A weakened engine misjudges positions, but always the same way, and not the mating net.
-        if let Some(Noise { amplitude, seed }) = self.task.noise
+        if let Some(Noise { amplitude, seed }) = self.task.request.noise
             && mating_side(position).is_none()
         {
             let mut dice = fastrand::Rng::with_seed(position.key() ^ seed);
@@ -277,13 +281,14 @@ impl Search<'_> {
     #[cold]
     fn poll(&mut self) {
         let (signals, total) = (self.signals, self.publish_nodes());
-        self.next_poll = self.nodes + self.task.nodes.saturating_sub(total).clamp(1, POLL_INTERVAL);
+        self.next_poll =
+            self.nodes + self.task.request.nodes.saturating_sub(total).clamp(1, POLL_INTERVAL);
         // Each thread watches the deadline itself, because the sleeping timer can wake late.
         let is_out_of_time = signals.is_stopped() || signals.is_past_hard_limit();
         // One interval is nearly always enough for the first iteration, and so for a sound move.
         let is_just_begun =
             self.is_main_thread() && self.root.depth == 1 && self.nodes < POLL_INTERVAL;
-        self.stopped |= total >= self.task.nodes || is_out_of_time && !is_just_begun;
+        self.stopped |= total >= self.task.request.nodes || is_out_of_time && !is_just_begun;
         if self.nodes >= self.next_heartbeat {
             self.announce_root_move();
         }

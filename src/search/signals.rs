@@ -61,7 +61,7 @@ impl Signals {
     }
 
     /// Adds one thread's new nodes, and returns the total of all threads.
-    pub(super) fn add_nodes(&self, nodes: u64) -> u64 {
+    pub fn add_nodes(&self, nodes: u64) -> u64 {
         self.nodes.fetch_add(nodes, Relaxed) + nodes
     }
 
@@ -69,7 +69,7 @@ impl Signals {
         self.nodes.load(Relaxed)
     }
 
-    pub(super) fn add_tablebase_hits(&self, hits: u64) {
+    pub fn add_tablebase_hits(&self, hits: u64) {
         self.tablebase_hits.fetch_add(hits, Relaxed);
     }
 

@@ -15,7 +15,7 @@ impl Task {
     /// that it can tell the winning moves apart. With results (WDL) alone it keeps probing, which
     /// leads it to the captures and pawn moves that make progress.
     pub fn consult(&mut self, tablebases: Tablebases) {
-        let is_covered = tablebases.covers(self.game.position());
+        let is_covered = tablebases.covers(self.request.game.position());
         if is_covered && self.rank_moves(|game, mv| tablebases.rank_by_dtz(game, mv)) {
             return;
         }
@@ -27,10 +27,10 @@ impl Task {
 
     /// Ranks all root moves or none, and says which.
     fn rank_moves(&mut self, rank: impl Fn(&Game, Move) -> Option<RootMove>) -> bool {
-        let ranked = self.root_moves.iter().map(|root| rank(&self.game, root.mv));
+        let ranked = self.request.root_moves.iter().map(|root| rank(&self.request.game, root.mv));
         let Some(ranked) = ranked.collect::<Option<Vec<_>>>() else { return false };
         self.signals.add_tablebase_hits(ranked.len() as u64);
-        self.root_moves = ranked;
+        self.request.root_moves = ranked;
         true
     }
 }

@@ -3,12 +3,16 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{Bound, Depth, MAX_DEPTH, Score, Signals, Tablebases, TranspositionTable};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    BallotBox, Bound, Depth, MAX_DEPTH, Outbox, Score, Signals, Tablebases, TranspositionTable,
+};
 use crate::board::{Game, Move};
 use crate::eval::Weights;
 
 /// A move that the search may choose.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct RootMove {
     pub mv: Move,
     /// From the tablebases. A move is only considered when none of a higher rank is left.
@@ -18,15 +22,16 @@ pub struct RootMove {
 }
 
 /// An error that is added to evaluations, to play weaker.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Noise {
     /// The largest error, in centipawns.
     pub amplitude: i32,
     pub seed: u64,
 }
 
-/// One search, the same for every thread that works on it.
-pub struct Task {
+/// What to search and how far. It is plain data, so it can travel to another machine.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Request {
     pub game: Game,
     pub root_moves: Vec<RootMove>,
     /// How many lines to find.
@@ -42,17 +47,13 @@ pub struct Task {
     pub noise: Option<Noise>,
     /// Without this, nothing is pruned, reduced, extended or taken from the TT.
     pub selective: bool,
-    pub tt: Arc<TranspositionTable>,
-    pub weights: Arc<Weights>,
-    pub tablebases: Option<Tablebases>,
-    pub signals: Arc<Signals>,
 }
 
-impl Task {
+impl Request {
     /// A search of every move, without limits.
-    pub fn new(game: Game, tt: Arc<TranspositionTable>, weights: Arc<Weights>) -> Task {
+    pub fn new(game: Game) -> Request {
         let moves = game.position().legal_moves();
-        Task {
+        Request {
             root_moves: moves.iter().map(|&mv| RootMove { mv, rank: 0, verdict: None }).collect(),
             game,
             lines: 1,
@@ -62,18 +63,34 @@ impl Task {
             mate: None,
             noise: None,
             selective: true,
-            tt,
-            weights,
-            tablebases: None,
-            signals: Arc::new(Signals::new(Instant::now())),
         }
+    }
+}
+
+/// One search: the request, and the live things that the threads of one process share.
+pub struct Task {
+    pub request: Request,
+    pub tt: Arc<TranspositionTable>,
+    pub weights: Arc<Weights>,
+    pub tablebases: Option<Tablebases>,
+    pub signals: Arc<Signals>,
+    pub ballots: BallotBox,
+    /// There is one if searches elsewhere want this one's TT entries.
+    pub outbox: Option<Outbox>,
+}
+
+impl Task {
+    pub fn new(request: Request, tt: Arc<TranspositionTable>, weights: Arc<Weights>) -> Task {
+        let (signals, ballots) = (Arc::new(Signals::new(Instant::now())), BallotBox::default());
+        Task { request, tt, weights, tablebases: None, signals, ballots, outbox: None }
     }
 
     /// The reply to ponder on, unless the line's first move ends the game. A move that has only
     /// just failed high has no line yet, so then the reply is the TT's, or any that loses nothing.
     pub fn expected_reply(&self, line: &Line) -> Option<Move> {
         let [mv] = line.moves[..] else { return line.moves.get(1).copied() };
-        let after = Some(self.game.after(&[mv])).filter(|after| after.ending().is_none())?;
+        let after =
+            Some(self.request.game.after(&[mv])).filter(|after| after.ending().is_none())?;
         let position = after.position();
         let known = self.tt.probe(position.key()).map(|entry| entry.mv);
         let replies = position.legal_moves().into_iter();
@@ -82,7 +99,7 @@ impl Task {
 }
 
 /// A principal variation. It has no moves only when the game is over.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Line {
     pub depth: Depth,
     pub selective_depth: usize,
@@ -96,6 +113,11 @@ impl Line {
     /// may have overlooked a repetition.
     pub(super) fn runs_to_mate(&self) -> bool {
         self.score.plies_to_mate() == Some(self.moves.len())
+    }
+
+    /// A whole mate, or a win by the tablebases.
+    pub(super) fn is_proven_win(&self) -> bool {
+        self.score.is_win() && (self.runs_to_mate() || self.score.plies_to_mate().is_none())
     }
 }
 

@@ -9,15 +9,16 @@ use crate::board::tests::{game, play, random_positions};
 use crate::board::{Ending, Game, Move, Position};
 use crate::eval::{Evaluator, Weights};
 
+fn request(game: &Game, depth: Depth) -> Request {
+    Request { depth, ..Request::new(game.clone()) }
+}
+
+fn task_for(request: Request) -> Task {
+    Task::new(request, Arc::new(TranspositionTable::new(1).unwrap()), Weights::built_in())
+}
+
 fn task(game: &Game, depth: Depth) -> Task {
-    Task {
-        depth,
-        ..Task::new(
-            game.clone(),
-            Arc::new(TranspositionTable::new(1).unwrap()),
-            Weights::built_in(),
-        )
-    }
+    task_for(request(game, depth))
 }
 
 fn best(task: &Task) -> Line {
@@ -124,7 +125,7 @@ fn without_its_selective_techniques_the_search_gives_the_textbook_value() {
     let mut compared = 0;
     for game in positions.step_by(45) {
         let depth = if game.position().occupied().count() < 10 { 4 } else { 3 };
-        let line = best(&Task { selective: false, ..task(&game, depth) });
+        let line = best(&task_for(Request { selective: false, ..request(&game, depth) }));
         let expected = alpha_beta(&chess(&game, depth as usize, &evaluator), &mut 0);
         assert_eq!(line.score.value(), expected, "{}", game.fen());
         compared += 1;
@@ -137,7 +138,7 @@ fn every_line_is_legal_stops_with_the_game_and_runs_to_its_mate() {
     let (mut searcher, mut mates) = (Searcher::default(), 0);
     for (index, start) in random_positions(3, 30).iter().step_by(19).enumerate() {
         let (nodes, lines) = (200 + index as u64 * 40, 1 + index % 3);
-        let task = Task { nodes, lines, ..task(start, 30) };
+        let task = task_for(Request { nodes, lines, ..request(start, 30) });
         searcher.lead(&task, &mut |progress| {
             let Progress::Lines(lines) = progress else { return };
             for line in lines {
@@ -195,7 +196,7 @@ fn quiescence_sees_a_quiet_mate_and_a_stalemate_with_pieces() {
     assert_ne!(line.moves[0].uci(false), "a1a2");
     // Taking the knight leaves Black a pinned bishop and no move.
     let mut task = task(&game("kb5R/8/1K6/8/8/8/1n6/B7 w - -"), 1);
-    task.root_moves.retain(|root| root.mv.uci(false) == "a1b2");
+    task.request.root_moves.retain(|root| root.mv.uci(false) == "a1b2");
     assert_eq!(best(&task).score, Score::DRAW);
 }
 
@@ -204,11 +205,14 @@ fn a_proven_mate_is_never_replaced_by_less() {
     let mut mates = 0;
     for start in random_positions(4, 30).iter().step_by(23) {
         let mut last = Score::DRAW;
-        Searcher::default().lead(&Task { nodes: 4000, ..task(start, 30) }, &mut |progress| {
-            let Progress::Lines([line]) = progress else { return };
-            assert!(!last.is_nearer_mate_than(line.score), "{}", start.fen());
-            last = if line.runs_to_mate() { line.score } else { Score::DRAW };
-        });
+        Searcher::default().lead(
+            &task_for(Request { nodes: 4000, ..request(start, 30) }),
+            &mut |progress| {
+                let Progress::Lines([line]) = progress else { return };
+                assert!(!last.is_nearer_mate_than(line.score), "{}", start.fen());
+                last = if line.runs_to_mate() { line.score } else { Score::DRAW };
+            },
+        );
         mates += usize::from(last.plies_to_mate().is_some());
     }
     assert!(mates > 20);
@@ -227,7 +231,7 @@ fn forces_mate(position: &Position, plies: usize) -> bool {
 fn every_short_mate_that_the_tt_claims_is_real() {
     let mut claims = 0;
     for start in random_positions(5, 30).iter().step_by(17) {
-        let task = Task { nodes: 6000, lines: 2, ..task(start, 30) };
+        let task = task_for(Request { nodes: 6000, lines: 2, ..request(start, 30) });
         best(&task);
         let after = |position: Position| {
             position.legal_moves().into_iter().map(move |mv| position.play(mv))
@@ -248,7 +252,11 @@ fn every_short_mate_that_the_tt_claims_is_real() {
 
 #[test]
 fn an_unsearched_line_does_not_give_the_queen_away() {
-    let task = Task { nodes: 1, lines: 99, ..task(&game("4k3/8/2p5/3p4/8/8/8/3QK3 w - -"), 9) };
+    let task = task_for(Request {
+        nodes: 1,
+        lines: 99,
+        ..request(&game("4k3/8/2p5/3p4/8/8/8/3QK3 w - -"), 9)
+    });
     assert_ne!(best(&task).moves[0].uci(false), "d1d5");
 }
 
@@ -261,7 +269,7 @@ fn no_iteration_mistakes_a_fortress_for_a_win_or_stalls_on_it() {
         "k7/P7/8/1N6/8/8/8/4K3 w - -",
         "1k6/1p6/2r5/8/8/8/4Q3/4K3 w - -",
     ] {
-        let task = Task { nodes: 400_000, ..task(&game(fen), 22) };
+        let task = task_for(Request { nodes: 400_000, ..request(&game(fen), 22) });
         let lines = Searcher::default().lead(&task, &mut |progress| {
             let Progress::Lines([line]) = progress else { return };
             assert!(line.depth < 8 || line.score.value().abs() < 75, "{fen}: {line:?}");
@@ -274,8 +282,11 @@ fn no_iteration_mistakes_a_fortress_for_a_win_or_stalls_on_it() {
 fn a_long_iteration_keeps_reporting() {
     // Without pruning, an iteration soon takes more nodes than may pass in silence.
     let nodes = 4 * searcher::HEARTBEAT;
-    let task =
-        Task { nodes, selective: false, ..task(&game("8/8/3k4/8/3r4/8/3BR3/3K4 w - -"), 99) };
+    let task = task_for(Request {
+        nodes,
+        selective: false,
+        ..request(&game("8/8/3k4/8/3r4/8/3BR3/3K4 w - -"), 99)
+    });
     let (mut last, mut heartbeats) = (0, 0);
     Searcher::default().lead(&task, &mut |progress| {
         let before = std::mem::replace(&mut last, task.signals.nodes());
@@ -293,13 +304,13 @@ fn the_first_iteration_obeys_every_limit_and_still_gives_its_lines() {
     let start = game(QUEENS);
     type Limit = fn(&mut Task);
     let limits: [(Limit, u64); 4] = [
-        (|task| task.nodes = 1, 1),
-        (|task| task.nodes = 700, 700),
+        (|task| task.request.nodes = 1, 1),
+        (|task| task.request.nodes = 700, 700),
         (|task| task.signals.stop(), 1100),
         (|task| task.signals.set_limits(None, Duration::ZERO), 1100),
     ];
     for (limit, most) in limits {
-        let mut task = Task { lines: 3, ..task(&start, 9) };
+        let mut task = task_for(Request { lines: 3, ..request(&start, 9) });
         limit(&mut task);
         let lines = Searcher::default().lead(&task, &mut |_| {});
         assert!(task.signals.nodes() <= most, "{}", task.signals.nodes());
@@ -333,7 +344,7 @@ fn a_short_first_iteration_finishes_even_when_stopped() {
 
 #[test]
 fn a_node_limit_is_kept_to_the_node() {
-    let task = Task { nodes: 5000, ..task(&Game::default(), 99) };
+    let task = task_for(Request { nodes: 5000, ..request(&Game::default(), 99) });
     best(&task);
     assert_eq!(task.signals.nodes(), 5000);
 }
@@ -350,7 +361,8 @@ fn the_basic_mates_are_won_without_tablebases() {
             (game(fen), Searcher::default(), Arc::new(TranspositionTable::new(8).unwrap()));
         while game.ending().is_none() {
             tt.new_search();
-            let task = Task { nodes, tt: tt.clone(), ..task(&game, 60) };
+            let task =
+                Task::new(Request { nodes, ..request(&game, 60) }, tt.clone(), Weights::built_in());
             game.play(searcher.lead(&task, &mut |_| {})[0].moves[0]);
         }
         assert_eq!(game.ending(), Some(Ending::Checkmate), "{fen}");
@@ -363,4 +375,30 @@ fn stored_mates_keep_their_distance_from_the_node() {
     assert_eq!(Score::from_stored(stored, 2, 0), Score::mate_in(7));
     assert_eq!(Score::from_stored(Score::mated_in(8).to_stored(4), 6, 0), Score::mated_in(10));
     assert!(!Score::from_stored(stored, 2, 97).is_proven());
+}
+
+#[test]
+fn a_mate_that_only_a_helper_has_found_is_the_answer() {
+    let start = game("r2qkb1r/pp2nppp/3p4/2pNN1B1/2BnP3/3P4/PPP2PPP/R2bK2R w KQkq -");
+    let (helped, helpers) = (task_for(Request { nodes: 1, ..request(&start, 9) }), task(&start, 9));
+    assert!(!best(&task_for(helped.request.clone())).score.is_win());
+    Searcher::default().help(&helpers, 1);
+    helpers.ballots.take().for_each(|ballot| helped.ballots.cast(ballot));
+    let mut shown = Vec::new();
+    let lines = Searcher::default().lead(&helped, &mut |progress| {
+        if let Progress::Lines(lines) = progress {
+            shown = lines.to_vec();
+        }
+    });
+    assert_eq!((lines[0].score, &lines), (Score::mate_in(3), &shown));
+}
+
+#[test]
+fn threads_search_different_trees() {
+    let nodes = (1..=4).map(|thread| {
+        let task = task(&Game::default(), 9);
+        Searcher::default().help(&task, thread);
+        task.signals.nodes()
+    });
+    assert_eq!(nodes.collect::<HashSet<_>>().len(), 4);
 }

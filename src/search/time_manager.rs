@@ -44,11 +44,11 @@ impl Search<'_> {
     pub(super) fn has_enough(&mut self, line: &Line, manager: &mut TimeManager) -> bool {
         let task = self.task;
         let mate = line.score.moves_to_mate().filter(|&moves| moves > 0);
-        let found_mate = mate.zip(task.mate).is_some_and(|(found, wanted)| found <= wanted);
+        let found_mate = mate.zip(task.request.mate).is_some_and(|(found, wanted)| found <= wanted);
         let spent = self.root.effort.get(&line.moves[0]).copied().unwrap_or(0);
         let factor = manager.factor(line, spent as f64 / self.nodes.max(1) as f64);
         let out_of_time = task.signals.soft_limit().is_some_and(|limit| {
-            let is_forced = task.root_moves.len() == 1 && line.depth >= 4;
+            let is_forced = task.request.root_moves.len() == 1 && line.depth >= 4;
             let is_solved =
                 line.score.plies_to_mate().is_some_and(|plies| line.depth > 2 * plies as i32 + 6);
             is_forced || is_solved || task.signals.elapsed() >= limit.mul_f64(factor)
@@ -56,7 +56,7 @@ impl Search<'_> {
         found_mate
             || out_of_time
             || task.signals.is_stopped()
-            || self.publish_nodes() >= task.soft_nodes.min(task.nodes)
+            || self.publish_nodes() >= task.request.soft_nodes.min(task.request.nodes)
     }
 }
 

@@ -31,7 +31,7 @@ pub struct TtEntry {
 
 impl TtEntry {
     /// The depth is stored plus one, so a word in use is never zero.
-    fn pack(self, age: u8) -> u64 {
+    pub fn pack(self, age: u8) -> u64 {
         u64::from(self.mv.bits())
             | u64::from(self.score as u16) << 16
             | u64::from(self.eval as u16) << 32
@@ -42,7 +42,7 @@ impl TtEntry {
     }
 
     #[inline(always)]
-    fn unpack(word: u64) -> TtEntry {
+    pub fn unpack(word: u64) -> TtEntry {
         TtEntry {
             mv: Move::from_bits(word as u16),
             score: (word >> 16) as i16,
@@ -187,6 +187,13 @@ impl TranspositionTable {
         let others = bucket.tags.load(Relaxed) & !(TAG_MASK << shift);
         bucket.words[way].store(word, Relaxed);
         bucket.tags.store(others | tag(key, word) << shift, Relaxed);
+    }
+
+    /// Stores an entry from another table. It comes late, so it yields to any deeper one.
+    pub fn import(&self, key: u64, entry: TtEntry) {
+        if self.probe(key).is_none_or(|known| known.depth <= entry.depth) {
+            self.store(key, entry);
+        }
     }
 
     /// How many of a thousand entries the current search has written.

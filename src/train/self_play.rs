@@ -10,7 +10,7 @@ use super::openings;
 use super::record::{MAX_PLIES, Record};
 use crate::board::{Ending, Game};
 use crate::eval::Weights;
-use crate::search::{Line, Searcher, Task, TranspositionTable};
+use crate::search::{Line, Request, Searcher, Task, TranspositionTable};
 
 /// An opening is thrown away if a short search gives either side more than this.
 const BALANCE: i32 = 220;
@@ -44,8 +44,9 @@ impl Player {
     /// Finishes the iteration in which `nodes` is passed.
     fn think(&mut self, game: &Game, nodes: u64) -> Line {
         self.tt.new_search();
-        let task = Task::new(game.clone(), self.tt.clone(), self.weights.clone());
-        let task = Task { soft_nodes: nodes, nodes: nodes.saturating_mul(8), depth: 40, ..task };
+        let (soft_nodes, nodes) = (nodes, nodes.saturating_mul(8));
+        let request = Request { soft_nodes, nodes, depth: 40, ..Request::new(game.clone()) };
+        let task = Task::new(request, self.tt.clone(), self.weights.clone());
         self.searcher.lead(&task, &mut |_| {}).swap_remove(0)
     }
 

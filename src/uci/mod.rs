@@ -15,6 +15,7 @@ use std::time::Instant;
 
 use crossbeam_channel::Receiver;
 
+use crate::engine::{Allies, Engine};
 use crate::text::{ByteLines, LineTooLong, host_text};
 use session::Session;
 
@@ -53,15 +54,20 @@ pub fn is_command(text: &str) -> bool {
 }
 
 /// Runs the arguments as commands, or standard input if there are none.
-pub fn run(arguments: &[OsString]) -> ExitCode {
-    serve(arguments).unwrap_or_else(|error| {
+pub fn run(arguments: &[OsString], allies: Option<Box<dyn Allies>>) -> ExitCode {
+    serve(arguments, allies).unwrap_or_else(|error| {
         eprintln!("plumbline: {error}");
         ExitCode::FAILURE
     })
 }
 
-fn serve(arguments: &[OsString]) -> Result<ExitCode, Box<dyn std::error::Error>> {
-    let mut session = Session::new()?;
+fn serve(
+    arguments: &[OsString],
+    allies: Option<Box<dyn Allies>>,
+) -> Result<ExitCode, Box<dyn std::error::Error>> {
+    let mut engine = Engine::new()?;
+    engine.set_allies(allies);
+    let mut session = Session::new(engine);
     if arguments.is_empty() {
         if io::stdin().is_terminal() && io::stderr().is_terminal() {
             eprintln!(

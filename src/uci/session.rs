@@ -16,7 +16,7 @@ use super::output::Output;
 use super::queue::Queue;
 use super::{Input, extras, reply};
 use crate::board::Game;
-use crate::engine::{Engine, Error, Event, options, per_second};
+use crate::engine::{Engine, Event, options, per_second};
 use crate::search::Signals;
 use crate::text::excerpt;
 
@@ -43,16 +43,16 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new() -> Result<Session, Error> {
-        Ok(Session {
-            engine: Engine::new()?,
+    pub fn new(engine: Engine) -> Session {
+        Session {
+            engine,
             output: Output::new(),
             game: Ok(Game::default()),
             activity: Activity::Idle,
             queue: Queue::default(),
             idle_since: Instant::now(),
             quit_at: None,
-        })
+        }
     }
 
     /// Runs each command to its end. Returns whether all of them were commands.
@@ -197,6 +197,11 @@ impl Session {
             Command::Uci => self.output.say(reply::handshake()),
             Command::IsReady => {
                 self.engine.warm_up();
+                // The clock of a search that has been asked for is already running.
+                if !self.queue.has_commands() {
+                    self.engine.wait_for_allies();
+                }
+                self.pass_on_notices();
                 self.output.say(UciMessage::ReadyOk);
             }
             Command::NewGame => self.engine.reset(),
@@ -289,6 +294,7 @@ impl Session {
     }
 
     fn relay(&mut self, event: Event) {
+        self.pass_on_notices();
         let settings = self.engine.settings();
         match event {
             Event::Progress(report) => {
@@ -304,7 +310,6 @@ impl Session {
                 ));
             }
             Event::Done(report) => {
-                self.pass_on_notices();
                 self.output.say(reply::best_move(Some(&report)));
                 self.become_idle();
             }

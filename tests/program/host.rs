@@ -78,13 +78,17 @@ impl Answer {
 }
 
 pub struct Host {
-    child: Child,
+    pub child: Child,
     lines: Receiver<String>,
 }
 
 impl Host {
     pub fn new() -> Host {
-        let mut child = program().spawn().unwrap();
+        Host::of(&mut program())
+    }
+
+    pub fn of(command: &mut Command) -> Host {
+        let mut child = command.spawn().unwrap();
         let (stdout, (sender, lines)) =
             (child.stdout.take().unwrap(), crossbeam_channel::unbounded());
         std::thread::spawn(move || {

@@ -2,6 +2,8 @@
 
 mod analysis;
 mod annotate;
+#[cfg(feature = "cluster")]
+mod cluster;
 mod files;
 mod host;
 mod options;

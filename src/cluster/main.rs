@@ -1,0 +1,6 @@
+//! The `plumbline-cluster` program.
+
+fn main() -> std::process::ExitCode {
+    env_logger::init();
+    plumbline::run_cluster()
+}
