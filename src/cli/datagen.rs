@@ -13,7 +13,7 @@ use super::interrupt::Interrupt;
 use super::terminal::{self, Commentary};
 use super::{Failure, FileContext, identity};
 use crate::search::STACK_SIZE;
-use crate::train::record::{self, Item};
+use crate::train::record;
 use crate::train::self_play::{self, Player};
 
 #[derive(clap::Args)]
@@ -53,7 +53,7 @@ fn open_to_append(path: &Path) -> io::Result<(Box<dyn Write + Send>, u64)> {
     let mut reader = record::Reader::new(BufReader::new(&file))?;
     let mut games = 0;
     while let Some(item) = reader.read()? {
-        games += u64::from(matches!(item, Item::Game(_)));
+        games += u64::from(item.is_ok());
     }
     Ok((Box::new(file), games))
 }

@@ -1,7 +1,7 @@
 //! The sink that the tuner uses: it keeps the sparse feature vector.
 
 use arrayvec::ArrayVec;
-use shakmaty::{Bitboard, Color};
+use shakmaty::{Bitboard, Color, Square};
 
 use super::features;
 use super::features::squares::FIRST_PLAIN;
@@ -52,5 +52,10 @@ impl Sink for Coefficients {
         // Writing first and then deciding whether to keep the entry avoids a branch.
         leaning.push((term as u32, count));
         leaning.truncate(leaning.len() - usize::from(count == 0));
+    }
+
+    #[inline(always)]
+    fn row(&mut self, side: Color, terms: impl Iterator<Item = Term>, _square: Square) {
+        self.0[side as usize].plain.extend(terms.map(|term| term as u32));
     }
 }

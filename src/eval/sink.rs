@@ -17,6 +17,12 @@ pub trait Sink {
         self.count(side, term, 1, square.into());
     }
 
+    /// Several terms of the large tables hold for the piece on a square.
+    #[inline(always)]
+    fn row(&mut self, side: Color, terms: impl Iterator<Item = Term>, square: Square) {
+        terms.for_each(|term| self.one(side, term, square));
+    }
+
     /// A term may hold for the piece on a square.
     #[inline(always)]
     fn when(&mut self, holds: bool, side: Color, term: Term, square: Square) {

@@ -1,6 +1,8 @@
 //! The rules that make weights mean what they say: in any phase and leaning, a flaw never counts for
 //! its owner, nor an asset against, and a table that should rise or fall does so at every step.
 
+use std::array::from_fn;
+
 use wide::f32x8;
 
 use super::vector::slot;
@@ -21,14 +23,15 @@ struct Rule {
 impl Rule {
     fn margin(&self, weights: &[f32]) -> [f32; LANES] {
         let anchor = |lane: usize| self.anchor.map_or(0.0, |anchor| weights[anchor + lane]);
-        std::array::from_fn(|lane| self.sign * (weights[self.term + lane] - anchor(lane)))
+        from_fn(|lane| self.sign * (weights[self.term + lane] - anchor(lane)))
     }
 }
 
 pub struct Constraints {
     /// A term's anchor comes before it, and its rule on steps after its rule on the sign.
     rules: Vec<Rule>,
-    circumstances: Vec<f32x8>,
+    /// The factors of each lane, for eight circumstances side by side.
+    circumstances: Vec<[f32x8; LANES]>,
 }
 
 impl Constraints {
@@ -44,17 +47,26 @@ impl Constraints {
                 }
             }
         }
-        let extremes = Blend::extremes().map(|factors| factors.map(|factor| factor as f32));
-        Constraints { rules, circumstances: extremes.map(f32x8::from_array).collect() }
+        let extremes: Vec<[i32; LANES]> = Blend::extremes().collect();
+        let side_by_side = |some: &[[i32; LANES]]| {
+            from_fn(|lane| f32x8::from_array(from_fn(|at| some[at % some.len()][lane] as f32)))
+        };
+        Constraints { rules, circumstances: extremes.chunks(8).map(side_by_side).collect() }
     }
 
     /// The least that some lanes are ever worth, and the factors that make it so.
     fn worst(&self, lanes: [f32; LANES]) -> (f32, [f32; LANES]) {
-        let lanes = f32x8::from_array(lanes);
-        let worths = self.circumstances.iter().map(|&at| ((at * lanes).reduce_add(), at));
-        let (worth, factors) =
-            worths.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are circumstances");
-        (worth, factors.to_array())
+        let (mut least, mut places) = (f32x8::splat(f32::INFINITY), f32x8::ZERO);
+        for (place, factors) in self.circumstances.iter().enumerate() {
+            let worths =
+                (0..LANES).fold(f32x8::ZERO, |sum, lane| sum + factors[lane] * lanes[lane]);
+            places = worths.simd_lt(least).select(f32x8::splat(place as f32), places);
+            least = least.fast_min(worths);
+        }
+        let least = least.to_array().into_iter().enumerate();
+        let (at, worth) = least.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there are eight");
+        let factors = self.circumstances[places.to_array()[at] as usize];
+        (worth, factors.map(|factors| factors.to_array()[at]))
     }
 
     /// Moves the weights onto the edge of each rule that they break. Each number moves by its

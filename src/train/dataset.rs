@@ -5,12 +5,13 @@ use std::io::{self, BufReader, Read};
 
 use super::archive::{self, Packing};
 use super::import;
+use super::parallel::map_in_order;
 use super::record::{self, Item};
 use super::sample::{Sample, Scored};
 use crate::formats;
 use crate::formats::epd::Epd;
-use crate::formats::pgn::Chunks;
-use crate::text::Lines;
+use crate::formats::pgn::{Chunk, Chunks};
+use crate::text::{Line, Lines};
 
 /// One game in this many is held out.
 const HELD_OUT_SHARE: u64 = 16;
@@ -29,6 +30,13 @@ pub struct Dataset {
 
 /// Takes what is wrong with a part of a file, with its place.
 type Complain<'a> = dyn FnMut(String) + 'a;
+
+/// A game's fingerprint and samples.
+type Digest = (u64, Vec<Sample>);
+
+fn digest(game: &Scored) -> Digest {
+    (game.fingerprint(), game.samples())
+}
 
 /// Whether a file looks as if it held games, in any form.
 pub fn holds_games(file: impl Read) -> bool {
@@ -61,11 +69,10 @@ impl Dataset {
         if is_held_out { &mut self.held_out } else { &mut self.training }
     }
 
-    fn add(&mut self, game: &Scored) {
-        let fingerprint = game.fingerprint();
+    fn add(&mut self, (fingerprint, samples): Digest) {
         if self.seen.insert(fingerprint) {
             self.games += 1;
-            self.part(fingerprint >> 32).extend(game.samples());
+            self.part(fingerprint >> 32).extend(samples);
         } else {
             self.repeated_games += 1;
         }
@@ -73,45 +80,33 @@ impl Dataset {
 
     fn read_records(&mut self, input: &mut dyn Read, complain: &mut Complain) -> io::Result<()> {
         let mut reader = record::Reader::new(BufReader::new(input))?;
-        while let Some(item) = reader.read()? {
-            match item {
-                Item::Game(game) => self.add(&game.scored()),
-                Item::Damage { offset, length, at_end: true } => {
-                    complain(format!(
-                        "byte {offset}: the last {length} bytes are cut off or damaged"
-                    ));
-                }
-                Item::Damage { offset, length, at_end: false } => {
-                    complain(format!("byte {offset}: skipped {length} damaged bytes"));
-                }
-            }
-        }
-        Ok(())
+        let work = |item: Item| item?.unpack().map(|game| digest(&game.scored()));
+        map_in_order(std::iter::from_fn(|| reader.read().transpose()), work, |found| match found {
+            Ok(game) => self.add(game),
+            Err(damage) => complain(damage.to_string()),
+        })
     }
 
     fn read_pgn(&mut self, input: &mut dyn Read, complain: &mut Complain) -> io::Result<()> {
-        for chunk in Chunks::new(Lines::new(input)) {
-            let chunk = chunk?;
-            match chunk.read().and_then(|sheet| sheet.as_ref().map(import::game).transpose()) {
-                Ok(game) => game.iter().for_each(|game| self.add(game)),
-                Err(cause) => complain(format!("the game at line {}: {cause}", chunk.line)),
-            }
-        }
-        Ok(())
+        let work = |chunk: Chunk| {
+            let game = chunk.read().and_then(|sheet| sheet.as_ref().map(import::game).transpose());
+            (chunk.line, game.map(|game| game.as_ref().map(digest)))
+        };
+        map_in_order(Chunks::new(Lines::new(input)), work, |(line, found)| match found {
+            Ok(game) => game.into_iter().for_each(|game| self.add(game)),
+            Err(cause) => complain(format!("the game at line {line}: {cause}")),
+        })
     }
 
     fn read_lines(&mut self, input: &mut dyn Read, complain: &mut Complain) -> io::Result<()> {
-        for line in Lines::new(input) {
-            let line = line?;
-            if line.text.as_deref().is_ok_and(Epd::is_absent) {
-                continue;
-            }
-            let text = line.text.map_err(|error| error.to_string());
-            match text.and_then(|text| import::position(&text)) {
-                Ok(sample) => self.part((line.number / BLOCK_LINES) as u64).extend(sample),
-                Err(cause) => complain(format!("line {}: {cause}", line.number)),
-            }
-        }
-        Ok(())
+        let work = |Line { number, text }: Line| match text {
+            Ok(text) if Epd::is_absent(&text) => (number, Ok(None)),
+            Ok(text) => (number, import::position(&text)),
+            Err(error) => (number, Err(error.to_string())),
+        };
+        map_in_order(Lines::new(input), work, |(line, found)| match found {
+            Ok(sample) => self.part((line / BLOCK_LINES) as u64).extend(sample),
+            Err(cause) => complain(format!("line {line}: {cause}")),
+        })
     }
 }

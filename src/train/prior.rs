@@ -51,11 +51,9 @@ impl Prior {
         Prior { centre, pull, springs, patterns: patterns.collect() }
     }
 
-    pub fn add_gradient(&self, weights: &[f32], gradient: &mut [f32]) {
+    pub fn gradient(&self, weights: &[f32]) -> Vec<f32> {
         let weights: Vec<f32> = weights.iter().zip(&self.centre).map(|(a, b)| a - b).collect();
-        for ((slope, weight), pull) in gradient.iter_mut().zip(&weights).zip(&self.pull) {
-            *slope += pull * weight;
-        }
+        let mut gradient: Vec<f32> = weights.iter().zip(&self.pull).map(|(a, b)| a * b).collect();
         for pattern in &self.patterns {
             for phase in 0..PHASES {
                 let places = || pattern.iter().map(|place| place + phase);
@@ -70,5 +68,6 @@ impl Prior {
             gradient[first] += force;
             gradient[second] -= force;
         }
+        gradient
     }
 }

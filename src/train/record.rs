@@ -84,17 +84,34 @@ impl Record {
     }
 }
 
-/// What a reader finds next.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Item {
-    Game(Record),
-    /// Bytes that hold no whole game.
-    Damage {
-        offset: u64,
-        length: u64,
-        at_end: bool,
-    },
+/// A record whose checksum is right, before its moves are played out.
+pub struct Packed {
+    offset: u64,
+    body: Vec<u8>,
 }
+
+/// Bytes that hold no whole game.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Damage {
+    #[error("byte {offset}: skipped {length} damaged bytes")]
+    Within { offset: u64, length: u64 },
+    #[error("byte {offset}: the last {length} bytes are cut off or damaged")]
+    AtEnd { offset: u64, length: u64 },
+}
+
+impl Packed {
+    fn length(&self) -> usize {
+        self.body.len() + FRAMING
+    }
+
+    pub fn unpack(&self) -> Result<Record, Damage> {
+        let damage = Damage::Within { offset: self.offset, length: self.length() as u64 };
+        Record::decode(&self.body).ok_or(damage)
+    }
+}
+
+/// What a reader finds next.
+pub type Item = Result<Packed, Damage>;
 
 /// Reads the games of a file, and steps over damage.
 pub struct Reader<R> {
@@ -106,7 +123,7 @@ pub struct Reader<R> {
 }
 
 enum Found {
-    Game(Record, usize),
+    Game(Packed),
     Header,
     Nothing,
     End,
@@ -148,12 +165,13 @@ impl<R: BufRead> Reader<R> {
         }
         let Some(&[low, high, ..]) = start.strip_prefix(&MARKER) else { return Ok(Found::Nothing) };
         let length = usize::from(u16::from_le_bytes([low, high])) + FRAMING;
+        let offset = self.offset;
         let framed = Some(self.peek(length)?).filter(|framed| framed.len() == length);
         let record = framed
             .and_then(|framed| framed[4..].split_last_chunk())
             .filter(|(body, checksum)| crc32fast::hash(body) == u32::from_le_bytes(**checksum))
-            .and_then(|(body, _)| Record::decode(body));
-        Ok(record.map_or(Found::Nothing, |record| Found::Game(record, length)))
+            .map(|(body, _)| Packed { offset, body: body.to_vec() });
+        Ok(record.map_or(Found::Nothing, Found::Game))
     }
 
     pub fn read(&mut self) -> io::Result<Option<Item>> {
@@ -162,17 +180,20 @@ impl<R: BufRead> Reader<R> {
             match self.look()? {
                 Found::Nothing => self.skip(1),
                 found if self.offset > start => {
-                    let (length, at_end) = (self.offset - start, matches!(found, Found::End));
-                    return Ok(Some(Item::Damage { offset: start, length, at_end }));
+                    let (offset, length) = (start, self.offset - start);
+                    return Ok(Some(Err(match found {
+                        Found::End => Damage::AtEnd { offset, length },
+                        _ => Damage::Within { offset, length },
+                    })));
                 }
                 // Files may be joined end to end.
                 Found::Header => {
                     self.skip(MAGIC.len() + 1);
                     start = self.offset;
                 }
-                Found::Game(record, length) => {
-                    self.skip(length);
-                    return Ok(Some(Item::Game(record)));
+                Found::Game(record) => {
+                    self.skip(record.length());
+                    return Ok(Some(Ok(record)));
                 }
                 Found::End => return Ok(None),
             }

@@ -4,7 +4,7 @@ use shakmaty::Color;
 
 use super::book::Book;
 use super::dataset::{Dataset, holds_games};
-use super::record::{self, Item, Reader, Record};
+use super::record::{self, Damage, Reader, Record};
 use super::sample::Sample;
 use super::self_play::{Player, dice};
 use super::tuner::{Settings, Tuner};
@@ -26,16 +26,16 @@ fn file(games: &[Record]) -> Vec<u8> {
     })
 }
 
-fn items(file: &[u8]) -> Vec<Item> {
+fn items(file: &[u8]) -> Vec<Result<Record, Damage>> {
     let mut reader = Reader::new(file).unwrap();
-    std::iter::from_fn(|| reader.read().unwrap()).collect()
+    std::iter::from_fn(|| reader.read().unwrap()).map(|item| item?.unpack()).collect()
 }
 
 #[test]
 fn games_survive_a_round_trip_and_files_can_be_joined() {
     let games = games(30);
     let joined = [file(&games[..10]), file(&games[10..])].concat();
-    assert_eq!(items(&joined), games.into_iter().map(Item::Game).collect::<Vec<_>>());
+    assert_eq!(items(&joined), games.into_iter().map(Ok).collect::<Vec<_>>());
 }
 
 #[test]
@@ -47,20 +47,19 @@ fn a_game_depends_only_on_its_dice() {
 fn damage_anywhere_costs_one_game_and_is_placed() {
     let games = games(3);
     let (whole, offset, length) = (file(&games), file(&games[..1]).len(), games[1].encode().len());
-    let game = |index: usize| Item::Game(games[index].clone());
-    let damage = |length: usize, at_end| Item::Damage {
-        offset: offset as u64,
-        length: length as u64,
-        at_end,
-    };
+    let game = |index: usize| Ok(games[index].clone());
+    let damage =
+        |length: usize| Err(Damage::Within { offset: offset as u64, length: length as u64 });
     for place in 0..length {
         let mut flipped = whole.clone();
         flipped[offset + place] ^= 0x10;
-        assert_eq!(items(&flipped), [game(0), damage(length, false), game(2)]);
+        assert_eq!(items(&flipped), [game(0), damage(length), game(2)]);
     }
     let cut = &whole[..offset + 9];
-    assert_eq!(items(cut), [game(0), damage(9, true)]);
-    assert_eq!(items(&[cut, &games[2].encode()].concat()), [game(0), damage(9, false), game(2)]);
+    assert_eq!(items(cut), [game(0), Err(Damage::AtEnd { offset: offset as u64, length: 9 })]);
+    assert_eq!(items(&[cut, &games[2].encode()].concat()), [game(0), damage(9), game(2)]);
+    let no_game = [&whole[..offset], &record::frame(b"sound"), &games[2].encode()].concat();
+    assert_eq!(items(&no_game), [game(0), damage(13), game(2)]);
 }
 
 #[test]
@@ -264,6 +263,20 @@ fn the_tuner_recovers_planted_weights() {
             assert!((found - planted).abs() <= 20 + planted / 3, "{term}: {found} for {planted}");
         }
     }
+}
+
+#[test]
+fn a_fit_is_the_same_on_any_number_of_cores() {
+    let samples: Vec<Sample> = games(30).iter().flat_map(|game| game.scored().samples()).collect();
+    let settings = Settings { epochs: 8, rate: 5.0, experience: 0, regularisation: 0.05 };
+    let [one, three, forty] = [1, 3, 40].map(|cores| {
+        let mut tuner = Tuner::new(&Weights::built_in(), settings, samples.len());
+        let mut samples = samples.clone();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(cores).build().unwrap();
+        pool.install(|| (0..settings.epochs).for_each(|_| _ = tuner.epoch(&mut samples, |_| {})));
+        tuner.weights()
+    });
+    assert!(one != *Weights::built_in() && one == three && one == forty);
 }
 
 #[test]

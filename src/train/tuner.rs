@@ -3,18 +3,21 @@
 //! Coefficients are worked out afresh from each packed position. That is about as fast as reading
 //! stored ones, and takes a twentieth of the memory.
 
+use std::sync::Mutex;
+
 use rayon::prelude::*;
 use shakmaty::Color;
 
 use super::constraints::Constraints;
+use super::gradient::{self, Partial};
 use super::prior::Prior;
 use super::sample::Sample;
 use super::vector::{self, Factors, LENGTH};
 use crate::eval::{Blend, Coefficients, STEEPNESS, Weights, expected_result};
 
 const BATCH: usize = 16_384;
-/// A batch is cut into this many parts, whatever the cores, so that all machines sum alike.
-const PARTS: usize = 8;
+/// A core takes so many samples of a batch at a time.
+const PORTION: usize = 64;
 /// Weights are stored in whole centipawns. Those that matter most are rounded and fixed early, so
 /// that the rest can make up for it: after this part of the steps, this share of the numbers.
 const ROUNDING: [(f32, f32); 4] = [(0.55, 0.002), (0.65, 0.01), (0.75, 0.04), (0.85, 0.15)];
@@ -102,22 +105,15 @@ impl Tuner {
     pub fn epoch(&mut self, samples: &mut [Sample], mut on_batch: impl FnMut(usize)) -> f64 {
         self.rng.shuffle(samples);
         let mut loss = 0.0;
-        let mut parts = vec![vec![0.0; LENGTH]; PARTS];
+        let mut partials = Partial::for_each_core();
         // Batches of equal size, so that no small remainder gets a step of its own.
         for batch in samples.chunks(samples.len().div_ceil(samples.len().div_ceil(BATCH))) {
-            let jobs = parts.par_iter_mut().zip(batch.par_chunks(batch.len().div_ceil(PARTS)));
-            let losses: Vec<f64> = jobs
-                .map(|(gradient, part)| self.add_gradient(part, batch.len(), gradient))
-                .collect();
-            loss += losses.iter().sum::<f64>();
-            let mut gradient = vec![0.0; LENGTH];
-            for part in &mut parts {
-                gradient
-                    .iter_mut()
-                    .zip(part)
-                    .for_each(|(sum, slope)| *sum += std::mem::take(slope));
-            }
-            self.prior.add_gradient(&self.weights, &mut gradient);
+            let (mut gradient, batch_loss) = rayon::join(
+                || self.prior.gradient(&self.weights),
+                || self.sum_slopes(batch, &mut partials),
+            );
+            gradient::add_mean(&mut gradient, &partials, batch.len());
+            loss += batch_loss;
             self.step(&gradient);
             on_batch(batch.len());
         }
@@ -143,10 +139,16 @@ impl Tuner {
         loss
     }
 
-    fn add_gradient(&self, samples: &[Sample], batch_size: usize, gradient: &mut [f32]) -> f64 {
-        self.measure(samples, |coefficients, factors, slope| {
-            vector::add_slope(gradient, coefficients, factors, slope / batch_size as f32);
-        })
+    /// Returns the sum of the squared errors.
+    fn sum_slopes(&self, batch: &[Sample], partials: &mut [Partial]) -> f64 {
+        let portions = Mutex::new(batch.chunks(PORTION));
+        let next = || portions.lock().expect("taking a portion does not panic").next();
+        let losses = partials.par_iter_mut().map(|partial| {
+            partial.clear();
+            let mut add = |terms: &_, factors: &_, slope| partial.add(terms, factors, slope);
+            std::iter::from_fn(next).map(|portion| self.measure(portion, &mut add)).sum::<f64>()
+        });
+        losses.sum()
     }
 
     /// The variance of a number's slope shows how often, and how much, it counts.

@@ -27,7 +27,7 @@ pub fn to_weights(vector: &[f32]) -> Weights {
 
 /// The index of a plain term when the vector is seen as pairs.
 #[inline(always)]
-fn pair(term: u32) -> usize {
+pub fn pair(term: u32) -> usize {
     slot(FIRST_PLAIN) / PHASES - FIRST_PLAIN + term as usize
 }
 
@@ -40,29 +40,16 @@ pub fn dot(vector: &[f32], coefficients: &Coefficients, factors: &Factors) -> f3
         let leaning = terms.leaning.iter().fold(f32x8::ZERO, |sum, &(term, count)| {
             sum + f32x8::from_array(wide[term as usize]) * count as f32
         });
-        let plain = terms.plain.iter().map(|&term| pairs[pair(term)]);
+        // Four sums side by side need not wait for each other.
+        let (fours, rest) = terms.plain.as_chunks::<4>();
+        let sums = fours.iter().fold(f32x8::ZERO, |sums, four| {
+            sums + f32x8::from_array(bytemuck::cast(four.map(|term| pairs[pair(term)])))
+        });
+        let sums: [[f32; PHASES]; 4] = bytemuck::cast(sums.to_array());
+        let plain = sums.into_iter().chain(rest.iter().map(|&term| pairs[pair(term)]));
         let [early, late] = plain.fold([0.0; 2], |sum, pair| [sum[0] + pair[0], sum[1] + pair[1]]);
         let lanes = (leaning * f32x8::from_array(factors)).to_array();
         lanes.iter().sum::<f32>() + early * factors[0] + late * factors[1]
     };
     for_side(Color::White) + for_side(Color::Black)
-}
-
-/// Adds `slope` times the derivative of `dot`.
-#[inline(always)]
-pub fn add_slope(gradient: &mut [f32], coefficients: &Coefficients, factors: &Factors, slope: f32) {
-    for side in Color::ALL {
-        let (terms, slopes) =
-            (coefficients.of(side), f32x8::from_array(factors[side as usize]) * slope);
-        let wide = gradient.as_chunks_mut::<LANES>().0;
-        for &(term, count) in &terms.leaning {
-            let sum = &mut wide[term as usize];
-            *sum = (f32x8::from_array(*sum) + slopes * count as f32).to_array();
-        }
-        let (pairs, [early, late, ..]) = (gradient.as_chunks_mut::<PHASES>().0, slopes.to_array());
-        for &term in &terms.plain {
-            let sum = &mut pairs[pair(term)];
-            *sum = [sum[0] + early, sum[1] + late];
-        }
-    }
 }

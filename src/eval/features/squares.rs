@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
 use shakmaty::{Color, File, Role, Square};
 
 use crate::board::geometry::relative_rank;
@@ -82,15 +83,25 @@ pub fn with_king(
 #[inline(always)]
 pub fn with_pawn(
     (us, role, square): (Color, Role, Square),
-    (owner, pawn): (Color, Square),
+    pawn: (Color, Square),
     sink: &mut impl Sink,
 ) {
+    let (first, mirror) = pawn_row(us, role, square);
+    sink.one(us, first + (pawn_offset(us, pawn) ^ mirror), square);
+}
+
+/// The first of a piece's terms with the pawns, and what mirrors a pawn's offset from there.
+#[inline(always)]
+fn pawn_row(us: Color, role: Role, square: Square) -> (Term, usize) {
     let is_kingside = square.file() >= File::E;
     let (rank, file) = seen_by(us, is_kingside, square);
-    let (pawn_rank, pawn_file) = seen_by(us, is_kingside, pawn);
-    let whose = usize::from(owner != us);
-    let place = [piece_index(role), whose, rank, file, pawn_rank - 1, pawn_file];
-    sink.one(us, WITH_PAWN.at(place), square);
+    (WITH_PAWN.at([piece_index(role), 0, rank, file, 0, 0]), if is_kingside { 7 } else { 0 })
+}
+
+#[inline(always)]
+fn pawn_offset(us: Color, (owner, pawn): (Color, Square)) -> usize {
+    let (rank, file) = seen_by(us, false, pawn);
+    WITH_PAWN.at([0, usize::from(owner != us), 0, 0, rank - 1, file]) - PAWN_PAIRS.start
 }
 
 /// A number that a term of [`PAWN_PAIRS`] shares with those in which the same two men stand in
@@ -114,15 +125,17 @@ pub fn pawns_and_king(position: &Position, us: Color, sink: &mut impl Sink) {
 /// All other pairs: our pieces with the kings and the pawns, and our king with the pawns.
 #[inline(always)]
 pub fn pairs(position: &Position, us: Color, sink: &mut impl Sink) {
+    let owner = |pawn: Square| Color::from_white(position.side(Color::White).contains(pawn));
+    let pawns = position.role(Role::Pawn).into_iter();
+    let pawns: ArrayVec<usize, 48> =
+        pawns.map(|pawn| pawn_offset(us, (owner(pawn), pawn))).collect();
     for square in position.side(us) & !position.role(Role::Pawn) {
-        let man = (us, position.role_at(square).unwrap_or(Role::King), square);
-        for owner in [us, !us] {
-            if square != position.king(us) {
-                with_king(man, (owner, position.king(owner)), sink);
-            }
-            for pawn in position.pieces(owner, Role::Pawn) {
-                with_pawn(man, (owner, pawn), sink);
-            }
+        let role = position.role_at(square).unwrap_or(Role::King);
+        if role != Role::King {
+            with_king((us, role, square), (us, position.king(us)), sink);
+            with_king((us, role, square), (!us, position.king(!us)), sink);
         }
+        let (first, mirror) = pawn_row(us, role, square);
+        sink.row(us, pawns.iter().map(|offset| first + (offset ^ mirror)), square);
     }
 }
