@@ -62,7 +62,7 @@ fn read_samples(bytes: &[u8]) {
 /// Any position that is accepted must be safe to play from, and agree with shakmaty.
 fn exercise(game: Game) {
     static EVALUATOR: LazyLock<Mutex<Evaluator>> =
-        LazyLock::new(|| Evaluator::new(Weights::built_in()).into());
+        LazyLock::new(|| Evaluator::new(Weights::built_in()).unwrap().into());
     let position = game.position();
     let score = EVALUATOR.lock().unwrap().evaluate(position) * position.turn().fold_wb(1, -1);
     assert_eq!(Ledger::of(position, &Weights::built_in()).total(), score, "{}", game.fen());

@@ -40,12 +40,10 @@ impl<T: Zeroable> HugeBox<[T]> {
     }
 }
 
-impl<T: Zeroable> Default for HugeBox<T> {
-    /// Ends the program if there is no memory, as `Box` does.
-    fn default() -> HugeBox<T> {
-        let HugeBox { value, _memory } = HugeBox::<[T]>::zeroed_slice(1)
-            .unwrap_or_else(|_| std::alloc::handle_alloc_error(std::alloc::Layout::new::<T>()));
-        HugeBox { value: value.cast(), _memory }
+impl<T: Zeroable> HugeBox<T> {
+    pub fn zeroed() -> io::Result<HugeBox<T>> {
+        let HugeBox { value, _memory } = HugeBox::<[T]>::zeroed_slice(1)?;
+        Ok(HugeBox { value: value.cast(), _memory })
     }
 }
 

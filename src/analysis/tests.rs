@@ -46,7 +46,7 @@ pub fn compare_with(
 
 #[test]
 fn the_terms_of_a_statement_and_the_headings_of_its_overview_add_up_exactly() {
-    let mut evaluator = Evaluator::new(Weights::built_in());
+    let mut evaluator = Evaluator::new(Weights::built_in()).unwrap();
     for game in random_positions(1, 6).iter().step_by(7) {
         let (position, statement) = (game.position(), Statement::of(game.position(), &BASELINE));
         assert_eq!(statement.cp, evaluator.evaluate(position) * position.turn().fold_wb(1, -1));

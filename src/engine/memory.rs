@@ -1,7 +1,7 @@
 //! How much memory can really be had.
 
 use std::fs::read_to_string;
-use std::io;
+use std::{io, thread};
 
 use memmap2::MmapMut;
 
@@ -17,6 +17,20 @@ pub fn with_room_to_spare<T>(allocate: impl FnOnce() -> io::Result<T>) -> io::Re
 /// Fails unless this many bytes can be had.
 pub fn check_room(bytes: usize) -> io::Result<()> {
     MmapMut::map_anon(bytes).map(drop)
+}
+
+/// Returns once the thread runs. It takes memory as it starts, and the caller must see what is left.
+pub fn start_thread(
+    builder: thread::Builder,
+    work: impl FnOnce() + Send + 'static,
+) -> io::Result<()> {
+    let (starting, started) = crossbeam_channel::bounded::<()>(0);
+    builder.spawn(move || {
+        drop(starting);
+        work();
+    })?;
+    let _ = started.recv();
+    Ok(())
 }
 
 /// The mebibytes that this process could still use, where the system tells.

@@ -62,7 +62,8 @@ impl Timer {
     /// The thread ends, and stops its search, when the timer is dropped.
     pub fn spawn() -> io::Result<Timer> {
         let (sender, orders) = crossbeam_channel::unbounded();
-        thread::Builder::new().name("timer".to_owned()).spawn(move || keep_time(&orders))?;
+        let builder = thread::Builder::new().name("timer".to_owned());
+        super::memory::start_thread(builder, move || keep_time(&orders))?;
         Ok(Timer(sender))
     }
 

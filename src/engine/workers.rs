@@ -46,15 +46,9 @@ impl Workers {
 
     fn add(&mut self) -> io::Result<()> {
         memory::check_room(STACK_SIZE + SEARCHER_SIZE)?;
-        let (searcher, (sender, jobs)) = (Searcher::default(), crossbeam_channel::unbounded());
+        let (searcher, (sender, jobs)) = (Searcher::new()?, crossbeam_channel::unbounded());
         let builder = thread::Builder::new().name(format!("search-{}", self.0.len()));
-        let (starting, started) = crossbeam_channel::bounded::<()>(0);
-        builder.stack_size(STACK_SIZE).spawn(move || {
-            drop(starting);
-            work(searcher, &jobs);
-        })?;
-        // A thread takes memory as it starts, and the next must see what is left.
-        let _ = started.recv();
+        memory::start_thread(builder.stack_size(STACK_SIZE), move || work(searcher, &jobs))?;
         self.0.push(sender);
         Ok(())
     }

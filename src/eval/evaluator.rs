@@ -1,5 +1,6 @@
 //! The evaluation as the search gets it: the sum of the weights, most of it remembered.
 
+use std::io;
 use std::sync::Arc;
 
 use shakmaty::Bitboard;
@@ -59,10 +60,10 @@ pub struct Evaluator {
 }
 
 impl Evaluator {
-    pub fn new(weights: Arc<Weights>) -> Evaluator {
-        let mut caches = HugeBox::<Caches>::default();
+    pub fn new(weights: Arc<Weights>) -> io::Result<Evaluator> {
+        let mut caches = HugeBox::<Caches>::zeroed()?;
         caches.pair_tables.fill(&weights);
-        Evaluator { weights, caches, pairs: PairSums::new() }
+        Ok(Evaluator { weights, caches, pairs: PairSums::new() })
     }
 
     /// Switches to other weights, forgetting the sums of the old ones.

@@ -19,7 +19,7 @@ fn for_white(evaluator: &mut Evaluator, game: &Game) -> i32 {
 
 #[test]
 fn mirroring_the_colours_negates_the_score() {
-    let mut evaluator = Evaluator::new(random_weights(1));
+    let mut evaluator = Evaluator::new(random_weights(1)).unwrap();
     for game in random_positions(1, 600) {
         let setup = game.position().to_chess().to_setup(EnPassantMode::Legal).into_mirrored();
         let mirrored = Game::from_setup(setup).unwrap();
@@ -35,7 +35,8 @@ fn mirroring_the_colours_negates_the_score() {
 #[test]
 fn remembered_and_running_sums_equal_the_plain_sum_in_any_order() {
     let weights = random_weights(2);
-    let (mut evaluator, mut games) = (Evaluator::new(weights.clone()), random_positions(2, 100));
+    let (mut evaluator, mut games) =
+        (Evaluator::new(weights.clone()).unwrap(), random_positions(2, 100));
     for _ in 0..2 {
         for game in &games {
             let sum = sink::Sum::of(&weights, |sum| features::all(game.position(), sum));
@@ -49,7 +50,7 @@ fn remembered_and_running_sums_equal_the_plain_sum_in_any_order() {
 #[test]
 fn a_leaning_counts_for_the_side_that_is_ahead_and_against_the_other() {
     let weights = Weights::read(&b"plumbline-weights 2\ntempo 10,10,30,0,0,0,0,0"[..]).unwrap();
-    let mut evaluator = Evaluator::new(weights.into());
+    let mut evaluator = Evaluator::new(weights.into()).unwrap();
     for (fen, for_mover) in [
         ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - -", 10),
         ("rnbqkbnr/ppppppp1/8/8/8/8/PPPPPPPP/RNBQKBNR w - -", 20),
@@ -77,7 +78,8 @@ fn a_pattern_is_the_same_two_men_in_the_same_relation() {
 #[test]
 fn the_ledger_adds_up_to_the_score() {
     for weights in [random_weights(3), Weights::built_in()] {
-        let (mut evaluator, baseline) = (Evaluator::new(weights.clone()), Baseline::new(weights));
+        let (mut evaluator, baseline) =
+            (Evaluator::new(weights.clone()).unwrap(), Baseline::new(weights));
         for game in random_positions(3, 12).iter().step_by(5) {
             let total = baseline.ledger(game.position()).total();
             assert_eq!(total, for_white(&mut evaluator, game), "{}", game.fen());
@@ -118,7 +120,7 @@ fn a_term_in_degrees_is_named_for_how_it_departs_from_the_usual() {
 fn the_largest_weights_and_the_most_pieces_do_not_overflow() {
     let weights = Arc::new(Weights::from_fn(|_, _| i32::MAX).styled(|_| 200));
     let crowded = game("3Q4/1Q4Q1/4Q3/2Q4R/Q4Q2/3Q4/1Q4Rp/1K1BBNNk w - -");
-    assert_eq!(Evaluator::new(weights.clone()).evaluate(crowded.position()), MAX_EVAL);
+    assert_eq!(Evaluator::new(weights.clone()).unwrap().evaluate(crowded.position()), MAX_EVAL);
     let mut coefficients = Coefficients::default();
     coefficients.fill(crowded.position());
     assert!(coefficients.of(Color::White).leaning.len() > 16);
@@ -152,7 +154,7 @@ fn features_are_found_where_a_player_sees_them() {
 
 #[test]
 fn drawn_endings_score_less_than_a_pawn() {
-    let mut evaluator = Evaluator::new(Weights::built_in());
+    let mut evaluator = Evaluator::new(Weights::built_in()).unwrap();
     for fen in [
         "4k3/8/8/8/8/8/8/1NN1K3 w - -",
         "7k/8/8/7P/8/8/8/4KB2 w - -",
@@ -196,7 +198,7 @@ fn weights_survive_a_round_trip_in_any_dress() {
 #[test]
 fn weights_of_the_first_version_give_the_scores_that_they_always_gave() {
     let weights = Weights::read(&include_bytes!("../../tests/formats/weights-1.txt")[..]).unwrap();
-    let mut evaluator = Evaluator::new(weights.into());
+    let mut evaluator = Evaluator::new(weights.into()).unwrap();
     for (fen, score) in [
         ("r1b1kb1r/ppqn1ppp/4p3/1Pp5/2Q2nP1/7P/PB1PPPB1/RN2K1NR w KQkq -", -30),
         ("r2q1rk1/3nbppp/3p1n2/2p1p1B1/p3P3/2PPNN1P/PP3PP1/R2Q1RK1 b - -", 117),

@@ -1,5 +1,7 @@
 //! The state of one searching thread.
 
+use std::io;
+
 use arrayvec::ArrayVec;
 use shakmaty::ByColor;
 
@@ -34,19 +36,17 @@ struct Learned {
 
 pub(super) type Variation = ArrayVec<Move, MAX_PLY>;
 
-impl Default for Searcher {
-    fn default() -> Searcher {
-        Searcher {
-            learned: HugeBox::default(),
-            evaluator: Evaluator::new(Weights::built_in()),
+impl Searcher {
+    pub fn new() -> io::Result<Searcher> {
+        Ok(Searcher {
+            learned: HugeBox::zeroed()?,
+            evaluator: Evaluator::new(Weights::built_in())?,
             lmr_table: LmrTable::new(),
             pv_table: vec![Variation::new(); MAX_PLY + 1].into(),
             last_scores: ByColor::default(),
-        }
+        })
     }
-}
 
-impl Searcher {
     /// Forgets what earlier searches taught.
     pub fn forget(&mut self) {
         bytemuck::write_zeroes(&mut *self.learned);

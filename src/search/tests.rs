@@ -22,7 +22,7 @@ fn task(game: &Game, depth: Depth) -> Task {
 }
 
 fn best(task: &Task) -> Line {
-    Searcher::default().lead(task, &mut |_| {}).remove(0)
+    Searcher::new().unwrap().lead(task, &mut |_| {}).remove(0)
 }
 
 /// Chess to a fixed depth, with values for the side to move at the root. Past the depth, a side
@@ -85,7 +85,7 @@ fn chess<'a>(game: &Game, depth: usize, evaluator: &'a RefCell<Evaluator>) -> Ch
 
 #[test]
 fn alpha_beta_finds_the_minimax_value_of_chess_in_fewer_nodes() {
-    let evaluator = RefCell::new(Evaluator::new(Weights::built_in()));
+    let evaluator = RefCell::new(Evaluator::new(Weights::built_in()).unwrap());
     for game in random_positions(1, 1).iter().step_by(40) {
         let (tree, mut pruned, mut full) =
             (Chess { has_quiescence: false, ..chess(game, 3, &evaluator) }, 0, 0);
@@ -98,7 +98,8 @@ fn alpha_beta_finds_the_minimax_value_of_chess_in_fewer_nodes() {
 #[test]
 #[ignore = "a measurement that takes a while"]
 fn each_search_needs_fewer_nodes_by_depth() {
-    let (start, evaluator) = (Game::default(), RefCell::new(Evaluator::new(Weights::built_in())));
+    let (start, evaluator) =
+        (Game::default(), RefCell::new(Evaluator::new(Weights::built_in()).unwrap()));
     let mut every_line = 1;
     println!("| Depth | Minimax | Alpha-beta | Plumbline |");
     for depth in 1..=6 {
@@ -117,7 +118,7 @@ fn each_search_needs_fewer_nodes_by_depth() {
 
 #[test]
 fn without_its_selective_techniques_the_search_gives_the_textbook_value() {
-    let evaluator = RefCell::new(Evaluator::new(Weights::built_in()));
+    let evaluator = RefCell::new(Evaluator::new(Weights::built_in()).unwrap());
     // Crowded random positions have capture trees that the textbook would need hours for.
     let positions = random_positions(2, 24)
         .into_iter()
@@ -135,7 +136,7 @@ fn without_its_selective_techniques_the_search_gives_the_textbook_value() {
 
 #[test]
 fn every_line_is_legal_stops_with_the_game_and_runs_to_its_mate() {
-    let (mut searcher, mut mates) = (Searcher::default(), 0);
+    let (mut searcher, mut mates) = (Searcher::new().unwrap(), 0);
     for (index, start) in random_positions(3, 30).iter().step_by(19).enumerate() {
         let (nodes, lines) = (200 + index as u64 * 40, 1 + index % 3);
         let task = task_for(Request { nodes, lines, ..request(start, 30) });
@@ -205,7 +206,7 @@ fn a_proven_mate_is_never_replaced_by_less() {
     let mut mates = 0;
     for start in random_positions(4, 30).iter().step_by(23) {
         let mut last = Score::DRAW;
-        Searcher::default().lead(
+        Searcher::new().unwrap().lead(
             &task_for(Request { nodes: 4000, ..request(start, 30) }),
             &mut |progress| {
                 let Progress::Lines([line]) = progress else { return };
@@ -270,7 +271,7 @@ fn no_iteration_mistakes_a_fortress_for_a_win_or_stalls_on_it() {
         "1k6/1p6/2r5/8/8/8/4Q3/4K3 w - -",
     ] {
         let task = task_for(Request { nodes: 400_000, ..request(&game(fen), 22) });
-        let lines = Searcher::default().lead(&task, &mut |progress| {
+        let lines = Searcher::new().unwrap().lead(&task, &mut |progress| {
             let Progress::Lines([line]) = progress else { return };
             assert!(line.depth < 8 || line.score.value().abs() < 75, "{fen}: {line:?}");
         });
@@ -288,7 +289,7 @@ fn a_long_iteration_keeps_reporting() {
         ..request(&game("8/8/3k4/8/3r4/8/3BR3/3K4 w - -"), 99)
     });
     let (mut last, mut heartbeats) = (0, 0);
-    Searcher::default().lead(&task, &mut |progress| {
+    Searcher::new().unwrap().lead(&task, &mut |progress| {
         let before = std::mem::replace(&mut last, task.signals.nodes());
         assert!(last - before < searcher::HEARTBEAT + 2000);
         heartbeats += usize::from(matches!(progress, Progress::Trying { .. }));
@@ -312,7 +313,7 @@ fn the_first_iteration_obeys_every_limit_and_still_gives_its_lines() {
     for (limit, most) in limits {
         let mut task = task_for(Request { lines: 3, ..request(&start, 9) });
         limit(&mut task);
-        let lines = Searcher::default().lead(&task, &mut |_| {});
+        let lines = Searcher::new().unwrap().lead(&task, &mut |_| {});
         assert!(task.signals.nodes() <= most, "{}", task.signals.nodes());
         let firsts: HashSet<_> = lines.iter().map(|line| line.moves[0]).collect();
         assert_eq!(firsts.len(), 3);
@@ -358,7 +359,7 @@ fn the_basic_mates_are_won_without_tablebases() {
         ("8/8/8/4k3/8/8/8/KBN5 w - -", 60_000),
     ] {
         let (mut game, mut searcher, tt) =
-            (game(fen), Searcher::default(), Arc::new(TranspositionTable::new(8).unwrap()));
+            (game(fen), Searcher::new().unwrap(), Arc::new(TranspositionTable::new(8).unwrap()));
         while game.ending().is_none() {
             tt.new_search();
             let task =
@@ -382,10 +383,10 @@ fn a_mate_that_only_a_helper_has_found_is_the_answer() {
     let start = game("r2qkb1r/pp2nppp/3p4/2pNN1B1/2BnP3/3P4/PPP2PPP/R2bK2R w KQkq -");
     let (helped, helpers) = (task_for(Request { nodes: 1, ..request(&start, 9) }), task(&start, 9));
     assert!(!best(&task_for(helped.request.clone())).score.is_win());
-    Searcher::default().help(&helpers, 1);
+    Searcher::new().unwrap().help(&helpers, 1);
     helpers.ballots.take().for_each(|ballot| helped.ballots.cast(ballot));
     let mut shown = Vec::new();
-    let lines = Searcher::default().lead(&helped, &mut |progress| {
+    let lines = Searcher::new().unwrap().lead(&helped, &mut |progress| {
         if let Progress::Lines(lines) = progress {
             shown = lines.to_vec();
         }
@@ -397,7 +398,7 @@ fn a_mate_that_only_a_helper_has_found_is_the_answer() {
 fn threads_search_different_trees() {
     let nodes = (1..=4).map(|thread| {
         let task = task(&Game::default(), 9);
-        Searcher::default().help(&task, thread);
+        Searcher::new().unwrap().help(&task, thread);
         task.signals.nodes()
     });
     assert_eq!(nodes.collect::<HashSet<_>>().len(), 4);

@@ -35,7 +35,7 @@ pub struct Player {
 impl Player {
     pub fn new(weights: Arc<Weights>) -> io::Result<Player> {
         Ok(Player {
-            searcher: Searcher::default(),
+            searcher: Searcher::new()?,
             tt: Arc::new(TranspositionTable::new(2)?),
             weights,
         })

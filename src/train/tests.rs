@@ -84,7 +84,7 @@ fn games_are_held_out_whole_and_counted_once() {
 
 #[test]
 fn a_packed_position_evaluates_like_the_original() {
-    let mut evaluator = Evaluator::new(Weights::built_in());
+    let mut evaluator = Evaluator::new(Weights::built_in()).unwrap();
     for game in random_positions(1, 10) {
         let unpacked = Sample::new(game.position(), None, 0.5).position();
         assert_eq!(evaluator.evaluate(&unpacked), evaluator.evaluate(game.position()));
@@ -209,7 +209,7 @@ fn the_tuner_sees_the_score_that_the_search_sees() {
     let mut rng = fastrand::Rng::with_seed(1);
     let weights = Weights::from_fn(|_, _| rng.i32(-9..=9));
     assert_eq!(vector::to_weights(&vector::from_weights(&weights)), weights);
-    let mut evaluator = Evaluator::new(weights.clone().into());
+    let mut evaluator = Evaluator::new(weights.clone().into()).unwrap();
     let samples: Vec<Sample> =
         random_positions(1, 30).iter().map(|game| labelled_by(&mut evaluator, game)).collect();
     let settings = Settings { epochs: 1, rate: 0.0, experience: 0, regularisation: 0.0 };
@@ -243,7 +243,7 @@ fn the_tuner_recovers_planted_weights() {
         bare-king 250,250\nbare-king-at-edge 10,10\nbare-king-in-bishop-corner 40,40\nking-closing-in 10,10\n\
         unstoppable-passer 50,50\nwon-pawn-ending 250,250";
     let planted = Weights::read(planted.as_bytes()).unwrap();
-    let mut truth = Evaluator::new(planted.clone().into());
+    let mut truth = Evaluator::new(planted.clone().into()).unwrap();
     let mut labelled = |seed, games| -> Vec<Sample> {
         let positions = random_positions(seed, games).into_iter().step_by(9);
         positions.map(|game| labelled_by(&mut truth, &game)).collect()
@@ -283,7 +283,7 @@ fn a_fit_is_the_same_on_any_number_of_cores() {
 fn experience_keeps_a_few_games_from_undoing_what_was_learned() {
     let positions = random_positions(4, 20);
     let drawn = positions.iter().map(|game| Sample::new(game.position(), None, 0.5));
-    let mut truth = Evaluator::new(Weights::built_in());
+    let mut truth = Evaluator::new(Weights::built_in()).unwrap();
     let old: Vec<Sample> = positions.iter().map(|game| labelled_by(&mut truth, game)).collect();
     let [naive, experienced] = [0, 1_000_000].map(|experience| {
         let mut samples: Vec<Sample> = drawn.clone().collect();

@@ -242,11 +242,12 @@ fn the_hosts_bytes_name_a_folder() {
 #[test]
 #[cfg(target_os = "linux")]
 fn threads_without_memory_are_reported_and_the_engine_plays_on() {
-    for kibibytes in [150_000, 333_000, 512_000] {
+    // The threads race for the memory, so one run proves little.
+    for kibibytes in [150_000, 333_000, 512_000].repeat(8) {
         let commands =
             "'setoption name Threads value 64' 'setoption name Mobility value 90' 'go nodes 9000'";
         let done = Folder::new().run(&format!("ulimit -v {kibibytes}; $P {commands}"));
+        assert_eq!(done.code, Some(0), "{}", done.stderr);
         assert!(done.stdout.contains("threads would start") && done.stdout.contains("bestmove"));
-        assert_eq!(done.code, Some(0));
     }
 }

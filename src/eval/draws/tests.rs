@@ -155,7 +155,7 @@ fn each_draw_scores_next_to_nothing_and_is_named_in_the_ledger() {
         "R7/6k1/P4r2/8/2K5/8/8/8 w",
         "6k1/R7/5K2/5P2/6r1/8/8/8 w",
     ];
-    let mut evaluator = Evaluator::new(Weights::built_in());
+    let mut evaluator = Evaluator::new(Weights::built_in()).unwrap();
     assert_eq!(examples.len(), RULES.len());
     for (fen, rule) in examples.into_iter().zip(&RULES) {
         for game in reflections(&game(&format!("{fen} - -"))) {
@@ -171,7 +171,7 @@ fn each_draw_scores_next_to_nothing_and_is_named_in_the_ledger() {
 
 #[test]
 fn the_wins_beside_the_draws_stay_wins() {
-    let mut evaluator = Evaluator::new(Weights::built_in());
+    let mut evaluator = Evaluator::new(Weights::built_in()).unwrap();
     for (fen, what) in [
         ("8/8/4k3/8/4K3/4P3/8/8 b", "the opposition"),
         ("2k5/P7/1K6/8/8/8/8/8 b", "a rook's pawn that queens"),
