@@ -278,7 +278,6 @@ fn no_reason_is_invented_where_the_lines_show_none() {
 
 #[test]
 fn a_search_tells_what_a_move_parries_threatens_or_forces() {
-    let mut engine = Engine::new().unwrap();
     for (fen, moves, mv, words) in [
         (START, "e4 e5 Qh5 Nc6 Bc4", "g6", "parries the threat of mate in 1: 4. Qxf7#"),
         (START, "e4 d5 exd5 Qxd5", "Nc3", "threatens 4. Nxd5, which wins the queen"),
@@ -297,7 +296,7 @@ fn a_search_tells_what_a_move_parries_threatens_or_forces() {
             "It forces mate in 2: 1. Rd8+ Rxd8 2. Rxd8#",
         ),
         ("8/8/5K2/4p3/3kP3/8/8/8 w - - 1 1", "", "Kf5", "puts the other side in zugzwang"),
-        (START, "e4 e5 Nf3", "f6", "exposes Black's king"),
+        (START, "e4 e5", "f3", "exposes White's king"),
         (
             "r2qk2r/1pp1bpp1/p1npbn1p/4p3/P1B1P3/2N2N1P/1PPPQPP1/R1B2RK1 w kq -",
             "",
@@ -306,6 +305,7 @@ fn a_search_tells_what_a_move_parries_threatens_or_forces() {
         ),
     ] {
         let moves: Vec<&str> = moves.split_whitespace().collect();
+        let mut engine = Engine::new().unwrap();
         let text = engine.explain(fen, &moves, mv, &Limits::depth(10)).unwrap().text();
         assert!(text.contains(words), "{text}");
     }

@@ -10,7 +10,7 @@ use crate::board::Position;
 use crate::eval::mating_side;
 use crate::prefetch::prefetch;
 
-const SLOTS: usize = 1 << 13;
+const SLOTS: usize = 1 << 14;
 const KINDS: usize = 6;
 /// An entry counts in this many parts of a centipawn.
 const GRAIN: i32 = 128;

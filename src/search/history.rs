@@ -19,8 +19,15 @@ impl HistoryEntry {
 
     #[inline(always)]
     pub fn update(&mut self, bonus: i32) {
-        let bonus = bonus.clamp(-HistoryEntry::LIMIT / 4, HistoryEntry::LIMIT / 4);
-        self.0 += (bonus - self.get() * bonus.abs() / HistoryEntry::LIMIT) as i16;
+        self.update_within(self.get(), bonus);
+    }
+
+    /// Updates one of several entries that are read together, and so are damped by their `total`.
+    #[inline(always)]
+    fn update_within(&mut self, total: i32, bonus: i32) {
+        const LIMIT: i32 = HistoryEntry::LIMIT;
+        let bonus = bonus.clamp(-LIMIT / 4, LIMIT / 4);
+        self.0 = (self.get() + bonus - total * bonus.abs() / LIMIT).clamp(-LIMIT, LIMIT) as i16;
     }
 }
 
@@ -46,10 +53,10 @@ impl PieceTo {
     }
 }
 
-/// The moves made one, two and four plies ago.
-pub type Context = [PieceTo; 3];
+/// The moves made one, two, four and six plies ago.
+pub type Context = [PieceTo; 4];
 
-const PAWN_STRUCTURES: usize = 256;
+const PAWN_STRUCTURES: usize = 1024;
 
 #[derive(Zeroable)]
 pub struct History {
@@ -92,18 +99,18 @@ pub struct QuietHistories<'a> {
     attacked: Bitboard,
     squares: &'a [[HistoryEntry; 4096]; 4],
     structure: &'a PieceToRow,
-    continuations: [&'a PieceToRow; 3],
+    continuations: [&'a PieceToRow; 4],
 }
 
 impl QuietHistories<'_> {
     #[inline(always)]
     pub fn of(&self, role: Role, mv: Move) -> i32 {
         let read = |row: &PieceToRow| row[role_index(role)][mv.to().to_usize()].get();
-        let [last, second_last, fourth_last] = self.continuations.map(read);
+        let [last, second_last, fourth_last, sixth_last] = self.continuations.map(read);
         self.squares[exposure(self.attacked, mv)][mv.path()].get()
             + last
             + second_last
-            + ((fourth_last + read(self.structure)) >> 1)
+            + ((fourth_last + sixth_last + read(self.structure)) >> 1)
     }
 }
 
@@ -131,16 +138,21 @@ impl History {
         self.reward_butterfly(ButterflyKey::of(position, mv), bonus);
         self.structure[position.pawn_key() as usize % PAWN_STRUCTURES][piece_to.index()]
             .update(bonus);
-        self.reward_continuation(context, piece_to, bonus);
+        // An evasion owes nothing to the moves long before the check.
+        let reach = if position.in_check() { 2 } else { context.len() };
+        self.reward_continuation(&context[..reach], piece_to, bonus);
     }
 
     pub fn reward_butterfly(&mut self, key: ButterflyKey, bonus: i32) {
         self.quiet.as_flattened_mut().as_flattened_mut()[usize::from(key.0)].update(bonus);
     }
 
-    pub fn reward_continuation(&mut self, context: Context, piece_to: PieceTo, bonus: i32) {
-        for earlier in context.into_iter().filter(|&earlier| earlier != PieceTo::NONE) {
-            self.continuation[earlier.index()][piece_to.index()].update(bonus);
+    pub fn reward_continuation(&mut self, context: &[PieceTo], piece_to: PieceTo, bonus: i32) {
+        let rows = context.iter().filter(|&&earlier| earlier != PieceTo::NONE).map(|e| e.index());
+        let total: i32 =
+            rows.clone().map(|row| self.continuation[row][piece_to.index()].get()).sum();
+        for row in rows {
+            self.continuation[row][piece_to.index()].update_within(total / 3, bonus);
         }
     }
 

@@ -17,18 +17,20 @@ fn penalty(depth: Depth) -> i32 {
 impl Search<'_> {
     #[inline(always)]
     pub(super) fn learn_from_moves(&mut self, node: &Node, tally: &Tally) {
-        if tally.score >= node.beta {
-            self.reward_cutoff(node, tally.best, &tally.failed);
-        } else if !tally.best.is_some() && !node.excluded.is_some() {
+        if tally.best.is_some() {
+            self.reward_best_move(node, tally);
+        } else if !node.excluded.is_some() {
             self.reward_previous_move(node);
         }
     }
 
-    /// Rewards the move that caused a cutoff, and blames those that were tried before it.
-    fn reward_cutoff(&mut self, node: &Node, best: Move, failed: &[Move]) {
-        let (position, context) = (node.position, self.context(node.ply));
-        // A cutoff that the evaluation did not expect says more about the move.
-        let depth = node.depth + Depth::from(node.eval <= node.alpha);
+    /// Rewards the best move, and blames those that failed. The early ones cost the most.
+    fn reward_best_move(&mut self, node: &Node, tally: &Tally) {
+        let (position, context, best) = (node.position, self.context(node.ply), tally.best);
+        // A cutoff that the evaluation did not expect, or a wide one, says more about the move.
+        let depth = node.depth
+            + Depth::from(node.eval <= node.alpha)
+            + Depth::from(tally.score - node.beta > params::wide_cutoff_margin());
         let is_quiet = !position.is_noisy(best);
         if is_quiet {
             self.frame(node.ply).killer = best;
@@ -36,12 +38,33 @@ impl Search<'_> {
         } else {
             self.history.reward_noisy(position, best, bonus(depth));
         }
-        for &mv in failed {
+        let mut blame = penalty(depth);
+        for &mv in &tally.failed {
             if position.is_noisy(mv) {
-                self.history.reward_noisy(position, mv, penalty(depth));
+                self.history.reward_noisy(position, mv, blame);
             } else if is_quiet {
-                self.history.reward_quiet(position, context, mv, penalty(depth));
+                self.history.reward_quiet(position, context, mv, blame);
+                blame = blame * params::penalty_left() / 128;
             }
+        }
+    }
+
+    /// The TT has saved the search in which its move would have earned a bonus.
+    pub(super) fn learn_from_tt_cutoff(&mut self, node: &Node, mv: Move) {
+        let position = node.position;
+        if mv.is_some() && position.is_playable(mv) && !position.is_noisy(mv) {
+            let bonus = bonus(node.depth) * params::tt_cutoff_share() / 100;
+            self.history.reward_quiet(position, self.context(node.ply), mv, bonus);
+        }
+    }
+
+    /// A reduced quiet move beat alpha, and a deeper search has held it to its word.
+    pub(super) fn learn_from_research(&mut self, node: &Node, has_held: bool) {
+        let frame = *self.frame(node.ply);
+        if frame.quiet.is_some() {
+            let change = if has_held { bonus(node.depth) } else { penalty(node.depth) };
+            let change = change * params::research_share() / 100;
+            self.history.reward_continuation(&self.context(node.ply), frame.piece_to, change);
         }
     }
 
@@ -52,7 +75,7 @@ impl Search<'_> {
         if let Some(key) = parent.quiet.filter(|_| node.cut_node) {
             let bonus = bonus(node.depth) * params::refutation_share() / 100;
             self.history.reward_butterfly(key, bonus);
-            self.history.reward_continuation(self.context(node.ply - 1), parent.piece_to, bonus);
+            self.history.reward_continuation(&self.context(node.ply - 1), parent.piece_to, bonus);
         }
     }
 

@@ -295,6 +295,7 @@ impl Search<'_> {
                 depth += self.research_adjustment(node, score, best);
                 if depth > reduced {
                     score = null_window(self, depth, !node.cut_node);
+                    self.learn_from_research(node, score > alpha);
                 }
             }
         } else if !K::PV || !is_first {
@@ -365,6 +366,9 @@ impl Search<'_> {
                 && entry.depth >= node.depth
                 && entry.bound.settles(score, node.beta)
             {
+                if node.depth > 0 && score >= node.beta {
+                    self.learn_from_tt_cutoff(node, entry.mv);
+                }
                 return Break(score);
             }
             let bound = if self.is_selective() { entry.bound } else { Bound::Unknown };

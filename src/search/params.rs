@@ -132,6 +132,12 @@ parameters! {
     penalty_per_depth = 240 in 80..=500;
     penalty_offset = 70 in 0..=300;
     penalty_most = 1700 in 800..=4000;
+    /// In 128ths: what is left of the penalty after each quiet move.
+    penalty_left = 120 in 96..=128;
+    wide_cutoff_margin = 90 in 30..=250;
+    /// In percent of the bonus, for the move of a TT cutoff and for one that was searched again.
+    tt_cutoff_share = 60 in 0..=150;
+    research_share = 50 in 0..=150;
     /// In percent of the bonus, for the move that led to a node where nothing worked.
     refutation_share = 55 in 0..=150;
     /// For each centipawn that a quiet move changed the evaluation by.

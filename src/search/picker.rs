@@ -208,7 +208,7 @@ mod tests {
     use crate::search::history::PieceTo;
 
     fn picked(mut picker: MovePicker, position: &Position, history: &History) -> Vec<Move> {
-        std::iter::from_fn(|| picker.next(position, history, [PieceTo::NONE; 3])).collect()
+        std::iter::from_fn(|| picker.next(position, history, [PieceTo::NONE; 4])).collect()
     }
 
     #[test]

@@ -27,7 +27,7 @@ pub struct Searcher {
     last_scores: ByColor<Option<Score>>,
 }
 
-/// Together these fit one huge page.
+/// Together these fit two huge pages.
 #[derive(bytemuck::Zeroable)]
 struct Learned {
     history: History,
@@ -199,7 +199,7 @@ impl Search<'_> {
 
     #[inline(always)]
     pub fn context(&self, ply: usize) -> Context {
-        [1, 2, 4].map(|back| self.earlier(ply, back).piece_to)
+        [1, 2, 4, 6].map(|back| self.earlier(ply, back).piece_to)
     }
 
     /// The main thread reports, manages the time and gives the answer.

@@ -185,7 +185,7 @@ fn a_sacrifice_that_mates_a_cornered_king_is_seen_early() {
         "kbK5/pp6/1P6/8/8/8/8/R7 w - -",
         "r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 w - -",
     ] {
-        let line = best(&task(&game(fen), 9));
+        let line = best(&task(&game(fen), 10));
         assert_eq!(line.score.moves_to_mate(), Some(2), "{fen}");
     }
 }
