@@ -52,9 +52,9 @@ dist:
 	bash scripts/dist.sh
 
 test:
-	cargo test --locked
+	cargo test --locked --features "$(FEATURES)"
 ifdef SYZYGY_PATH
-	cargo test --locked tablebases -- --ignored
+	cargo test --locked --features "$(FEATURES)" tablebases -- --ignored
 else
 	@echo "SYZYGY_PATH is not set, so the tests against tablebases were skipped."
 endif

@@ -11,7 +11,7 @@ import chess.pgn
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-ENGINE = Path(__file__).resolve().parent.parent / "plumbline"
+ENGINE = os.environ.get("PLUMBLINE", Path(__file__).resolve().parent.parent / "plumbline")
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 GAMES = f"""[White "{HOSTILE}"]
 [Black "Réti"]

@@ -157,7 +157,10 @@ fn the_log_file_records_both_directions_with_times() {
 #[test]
 #[cfg(not(feature = "spsa"))]
 fn the_manual_lists_every_option() {
-    let manual = include_str!("../../docs/uci.md");
+    let mut manual = include_str!("../../docs/uci.md").to_owned();
+    if cfg!(feature = "cluster") {
+        manual += include_str!("../../docs/cluster.md");
+    }
     let handshake = run(&[], "uci");
     assert_eq!(handshake.code, Some(0));
     assert!(handshake.stdout.contains("\noption name ") && handshake.stdout.ends_with("uciok\n"));
