@@ -2,7 +2,7 @@
 //! that share something with this one.
 
 use bytemuck::Zeroable;
-use shakmaty::Color;
+use shakmaty::{Color, Role};
 
 use super::history::{Context, HistoryEntry};
 use super::{Depth, params};
@@ -11,7 +11,7 @@ use crate::eval::mating_side;
 use crate::prefetch::prefetch;
 
 const SLOTS: usize = 1 << 14;
-const KINDS: usize = 6;
+const KINDS: usize = 8;
 /// An entry counts in this many parts of a centipawn.
 const GRAIN: i32 = 128;
 
@@ -29,11 +29,23 @@ fn slots(position: &Position, context: Context) -> Slots {
         position.pawn_key(),
         position.piece_key(Color::White),
         position.piece_key(Color::Black),
+        key_of(position, [Role::Knight, Role::Bishop]),
+        key_of(position, [Role::Rook, Role::Queen]),
         mix(attacked.0),
         last,
         mix(last << 16 | before),
     ]
     .map(|key| key as usize % SLOTS)
+}
+
+/// A key of the kings and of both sides' pieces of two roles.
+#[inline(always)]
+fn key_of(position: &Position, roles: [Role; 2]) -> u64 {
+    let [first, second] = roles.map(|role| position.role(role) | position.role(Role::King));
+    let white = (first | second) & position.side(Color::White);
+    let bits = first.0 ^ second.0.rotate_left(21) ^ white.0.rotate_left(43);
+    let product = u128::from(bits) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ (product as u64) >> 32
 }
 
 /// Corrections would drown the small steps by which a mating net closes, and blur the line between
@@ -66,6 +78,8 @@ impl Corrections {
             params::correction_pawn(),
             params::correction_pieces(),
             params::correction_pieces(),
+            params::correction_minors(),
+            params::correction_majors(),
             params::correction_threats(),
             params::correction_last_move(),
             params::correction_last_two_moves(),

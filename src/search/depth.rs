@@ -47,14 +47,19 @@ impl Search<'_> {
         if K::ROOT || node.excluded.is_some() || is_verifying {
             return;
         }
-        // Hindsight extension: the move that led here was reduced a lot, yet it gained ground.
+        // Hindsight: the move that led here was reduced, and the evaluation now shows how it fared.
         let parent = self.earlier(node.ply, 1);
-        if parent.reduction >= params::hindsight_reduction()
+        if parent.reduction > 0
             && !node.position.in_check()
-            && self.room_to_extend(node) > 0
-            && parent.eval.is_some_and(|before| -node.eval > before)
+            && let Some(before) = parent.eval
         {
-            node.depth += 1;
+            let gain = -node.eval - before;
+            if gain > 0 && parent.reduction >= params::hindsight_reduction() {
+                node.depth += Depth::from(self.room_to_extend(node) > 0);
+            } else if gain < -params::hindsight_margin() && node.depth > 1 && !self.root.is_decided
+            {
+                node.depth -= 1;
+            }
         }
         // Internal iterative reduction (IIR): without a TT move the order is poor, and a
         // shallower search finds one for next time.
@@ -97,8 +102,15 @@ impl Search<'_> {
         } else if tt_hit.score >= node.beta || node.cut_node {
             Continue(-2)
         } else {
-            Continue(0)
+            Continue(Depth::from(K::PV && self.is_recapture(ply, mv)))
         }
+    }
+
+    /// Whether a move takes the man that has just made a noisy move.
+    #[inline(always)]
+    pub(super) fn is_recapture(&self, ply: usize, mv: Move) -> bool {
+        let parent = self.earlier(ply, 1);
+        parent.quiet.is_none() && parent.piece_to.arrives_on(mv.to())
     }
 
     /// Late move reduction (LMR): how much less deep to try a move at first, in 1024ths of a ply.
@@ -112,6 +124,31 @@ impl Search<'_> {
         if node.depth < 2 || candidate.number <= 1 + usize::from(K::ROOT) || !self.is_selective() {
             return None;
         }
+        Some(self.reduction::<K>(node, candidate, child))
+    }
+
+    /// Whether a first move that the TT does not vouch for promises so little that it loses a ply.
+    #[inline(always)]
+    pub(super) fn is_unpromising<K: NodeType>(
+        &mut self,
+        node: &Node,
+        candidate: Candidate,
+        child: &Position,
+    ) -> bool {
+        node.depth > 2
+            && !node.tt_move.is_some()
+            && self.is_selective()
+            && !self.root.is_decided
+            && self.reduction::<K>(node, candidate, child) > params::first_move_reduction()
+    }
+
+    #[inline(always)]
+    fn reduction<K: NodeType>(
+        &mut self,
+        node: &Node,
+        candidate: Candidate,
+        child: &Position,
+    ) -> i32 {
         let when = |holds: bool, amount: i32| i32::from(holds) * amount;
         let has_noisy_tt_move = node.tt_move.is_some() && node.position.is_noisy(node.tt_move);
         // The count is cleared two plies up, so it is stale at the root.
@@ -120,18 +157,16 @@ impl Search<'_> {
             true => params::lmr_noisy() + candidate.history * params::lmr_noisy_history() / 1024,
             false => candidate.history * params::lmr_quiet_history() / 1024,
         };
-        Some(
-            self.lmr_table.get(node.depth, candidate.number) - record
-                + when(!K::PV, params::lmr_off_pv())
-                + when(node.cut_node, params::lmr_cut_node())
-                + when(!node.improving, params::lmr_worsening())
-                + when(has_noisy_tt_move, params::lmr_noisy_tt_move())
-                + when(has_easy_cutoffs, params::lmr_easy_cutoffs())
-                - when(node.was_pv, params::lmr_was_pv())
-                - when(child.in_check(), params::lmr_check())
-                - node.correction * params::lmr_correction()
-                + [0, 1, -1, 2][self.thread % 4] * params::lmr_thread_step(),
-        )
+        self.lmr_table.get(node.depth, candidate.number) - record
+            + when(!K::PV, params::lmr_off_pv())
+            + when(node.cut_node, params::lmr_cut_node())
+            + when(!node.improving, params::lmr_worsening())
+            + when(has_noisy_tt_move, params::lmr_noisy_tt_move())
+            + when(has_easy_cutoffs, params::lmr_easy_cutoffs())
+            - when(node.was_pv, params::lmr_was_pv())
+            - when(child.in_check(), params::lmr_check())
+            - node.correction * params::lmr_correction()
+            + [0, 1, -1, 2][self.thread % 4] * params::lmr_thread_step()
     }
 
     /// A reduced move has beaten alpha. By a lot, it earns a ply; barely, it loses one.

@@ -1,7 +1,7 @@
 //! Histories: how well each move has done lately, in several kinds of context.
 
 use bytemuck::Zeroable;
-use shakmaty::{Bitboard, Role};
+use shakmaty::{Bitboard, Role, Square};
 
 use crate::board::{Move, Position, role_index};
 
@@ -45,6 +45,11 @@ impl PieceTo {
     pub fn of(position: &Position, mv: Move) -> PieceTo {
         let piece = position.turn() as usize * 6 + role_index(position.mover(mv));
         PieceTo((piece * 64 + mv.to().to_usize()) as u16)
+    }
+
+    #[inline(always)]
+    pub fn arrives_on(self, square: Square) -> bool {
+        self != PieceTo::NONE && self.index() % 64 == square.to_usize()
     }
 
     #[inline(always)]

@@ -226,7 +226,7 @@ impl Search<'_> {
             let candidate = Candidate { mv, number: tally.legal_moves, is_noisy, history };
             if !K::ROOT
                 && node.is_content_with(tally.score)
-                && self.prunes_move(node, candidate, &mut picker)
+                && self.prunes_move(node, candidate, &mut picker, &mut tally.score)
             {
                 continue;
             }
@@ -299,6 +299,7 @@ impl Search<'_> {
                 }
             }
         } else if !K::PV || !is_first {
+            depth -= Depth::from(!K::PV && self.is_unpromising::<K>(node, candidate, child));
             score = null_window(self, depth, !node.cut_node);
         }
         if K::PV && (is_first || score > alpha) {

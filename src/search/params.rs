@@ -76,6 +76,8 @@ parameters! {
     iir_depth = 4 in 2..=8;
     /// A node whose parent was reduced by this many plies gets a ply back if the move turned out well.
     hindsight_reduction = 3 in 1..=5;
+    /// It loses a ply if the reduced move cost its side this much.
+    hindsight_margin = 75 in 20..=200;
 
     /// In an ending, moves that fall this far short of the evaluation keep the rest from being pruned.
     only_move_margin = 150 in 30..=400;
@@ -84,6 +86,8 @@ parameters! {
     futility_base = 105 in 30..=300;
     futility_margin = 92 in 40..=200;
     futility_history_divisor = 350 in 100..=1000;
+    noisy_futility_depth = 6 in 2..=10;
+    noisy_futility_margin = 110 in 40..=250;
     history_prune_depth = 5 in 2..=8;
     history_prune_margin = 3600 in 1000..=9000;
     quiet_see_margin = 22 in 8..=60;
@@ -123,6 +127,8 @@ parameters! {
     lmr_correction = 7 in 0..=25;
     /// Helpers reduce more or less than the main thread, in steps of this.
     lmr_thread_step = 200 in 0..=600;
+    /// A first move without the TT's word loses a ply if LMR would take this much from it.
+    first_move_reduction = 2300 in 1000..=5000;
     deeper_margin = 42 in 10..=120;
     shallower_margin = 8 in 0..=30;
 
@@ -152,7 +158,9 @@ parameters! {
 
     /// The weights of the corrections, in 128ths.
     correction_pawn = 62 in 0..=160;
-    correction_pieces = 46 in 0..=160;
+    correction_pieces = 42 in 0..=160;
+    correction_minors = 36 in 0..=160;
+    correction_majors = 30 in 0..=160;
     correction_threats = 38 in 0..=160;
     correction_last_move = 42 in 0..=160;
     correction_last_two_moves = 42 in 0..=160;

@@ -76,6 +76,11 @@ impl MovePicker {
         self.stage == Stage::GoodNoisy
     }
 
+    /// Whether the moves now being yielded have failed that test.
+    pub fn is_at_bad_noisy(&self) -> bool {
+        self.replayed > 0
+    }
+
     /// The stages fall through, one to the next. A `match` in a loop compiles to a jump table,
     /// which the processor predicts badly.
     #[inline(always)]

@@ -22,6 +22,15 @@ impl Node<'_> {
         let is_short = position.in_check() || best + params::only_move_margin() < self.eval;
         !(best.is_loss() || is_ending && is_short)
     }
+
+    /// Whether a move that gains `hope` at most cannot raise alpha.
+    #[inline(always)]
+    fn is_futile(&self, mv: Move, hope: i32) -> bool {
+        !self.position.in_check()
+            && self.eval + hope <= self.alpha
+            && !self.alpha.is_proven()
+            && !self.position.gives_check(mv)
+    }
 }
 
 impl Search<'_> {
@@ -36,8 +45,12 @@ impl Search<'_> {
         }
         // Both take a move for an asset, which is just what a verification doubts.
         if !node.is_cornered && node.ply >= self.no_null_before {
-            self.reverse_futility(node)?;
-            self.null_move(node)?;
+            if !node.was_pv {
+                self.reverse_futility(node)?;
+            }
+            if node.cut_node {
+                self.null_move(node)?;
+            }
         }
         self.probcut(node)
     }
@@ -163,13 +176,15 @@ impl Search<'_> {
         Continue(())
     }
 
-    /// Whether to skip a move. It may also tell the picker to drop all further quiet moves.
+    /// Whether to skip a move. It may also tell the picker to drop all further quiet moves. A futile
+    /// move raises `best` to the most that it could reach, so that the node's bound covers it.
     #[inline(always)]
     pub(super) fn prunes_move(
         &self,
         node: &Node,
         candidate: Candidate,
         picker: &mut MovePicker,
+        best: &mut Score,
     ) -> bool {
         let Candidate { mv, number, history, .. } = candidate;
         let (position, depth) = (node.position, node.depth);
@@ -196,7 +211,14 @@ impl Search<'_> {
         if candidate.is_noisy {
             let allowance =
                 params::noisy_see_margin() * depth + history / params::noisy_see_history_divisor();
-            return !picker.is_at_good_noisy() && !position.see_at_least(mv, -allowance.max(0));
+            let is_futile = || {
+                depth <= params::noisy_futility_depth()
+                    && picker.is_at_bad_noisy()
+                    && node.is_futile(mv, params::noisy_futility_margin() * depth)
+            };
+            return !picker.is_at_good_noisy()
+                && (!self.root.is_decided && is_futile()
+                    || !position.see_at_least(mv, -allowance.max(0)));
         }
 
         // Quiet moves are judged at the depth that they would be searched to.
@@ -209,12 +231,8 @@ impl Search<'_> {
         let hope = params::futility_base()
             + params::futility_margin() * reduced
             + history / params::futility_history_divisor();
-        if reduced <= params::futility_depth()
-            && !position.in_check()
-            && node.eval + hope <= node.alpha
-            && !node.alpha.is_proven()
-            && !position.gives_check(mv)
-        {
+        if reduced <= params::futility_depth() && node.is_futile(mv, hope) {
+            *best = (*best).max(node.eval + hope);
             if !spares_checks {
                 picker.skip_quiet_moves();
             }

@@ -80,8 +80,9 @@ impl Search<'_> {
 
         while let Some(mv) = picker.next(position, self.history, context) {
             if self.is_selective() && node.is_content_with(best) {
-                if tried >= params::quiescence_moves() {
-                    break;
+                let is_forcing = || self.is_recapture(ply, mv) || position.checks_directly(mv);
+                if tried >= params::quiescence_moves() && !is_forcing() {
+                    continue;
                 }
                 if mv.promotion().is_some_and(|role| role != Role::Queen) {
                     continue;
