@@ -177,7 +177,7 @@ impl Search<'_> {
     }
 
     /// Whether to skip a move. It may also tell the picker to drop all further quiet moves. A futile
-    /// move raises `best` to the most that it could reach, so that the node's bound covers it.
+    /// quiet move raises `best` to the most that it could reach, so that the node's bound covers it.
     #[inline(always)]
     pub(super) fn prunes_move(
         &self,
