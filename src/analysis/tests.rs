@@ -280,7 +280,12 @@ fn no_reason_is_invented_where_the_lines_show_none() {
 fn a_search_tells_what_a_move_parries_threatens_or_forces() {
     for (fen, moves, mv, words) in [
         (START, "e4 e5 Qh5 Nc6 Bc4", "g6", "parries the threat of mate in 1: 4. Qxf7#"),
-        (START, "e4 d5 exd5 Qxd5", "Nc3", "threatens 4. Nxd5, which wins the queen"),
+        (
+            "r3kbnr/pp1ppppp/2p5/q7/3P4/8/P3PPPP/R1BRKBNR w K -",
+            "",
+            "Bd2",
+            "threatens 2. Bxa5, which wins the queen",
+        ),
         (
             START,
             "e4 d5 exd5 Qxd5 Nc3",

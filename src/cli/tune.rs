@@ -9,7 +9,9 @@ use super::interrupt::Interrupt;
 use super::output::Output;
 use super::terminal::{self, Commentary};
 use super::{Failure, FileContext};
+use crate::eval::Weights;
 use crate::train::dataset::Dataset;
+use crate::train::scale;
 use crate::train::tuner::{Settings, Tuner};
 
 /// Complaints past this many in one file are only counted.
@@ -39,6 +41,9 @@ pub struct Args {
     /// How strongly weights are kept small and smooth, in percent of the usual
     #[arg(long, value_name = "PERCENT", default_value_t = 100)]
     regularisation: u16,
+    /// First fit the scale afresh to the starting weights. It takes about a million positions
+    #[arg(long)]
+    fit_scale: bool,
     /// Where to write the weights
     #[arg(long, value_name = "WEIGHTS")]
     out: PathBuf,
@@ -101,15 +106,20 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         experience: args.experience,
         regularisation: USUAL_REGULARISATION * f32::from(args.regularisation) / 100.0,
     };
-    let mut tuner = Tuner::new(&start, settings, training.len());
-    if args.experience > 0 {
-        tuner.recall(&mut training);
-    }
     let held_out_loss = |tuner: &Tuner| match held_out.is_empty() {
         true => "too little data to hold any out".to_owned(),
         false => format!("held-out loss {:.6}", tuner.loss(&held_out)),
     };
+    let mut tuner = Tuner::new(&start, settings, training.len());
     say(format_args!("start: {}", held_out_loss(&tuner)));
+    if args.fit_scale {
+        let scaling = scale::fit(&start, &training, settings.regularisation)?;
+        tuner = Tuner::new(&Weights::clone(&start).scaled_by(scaling), settings, training.len());
+        say(format_args!("with a new scale: {}", held_out_loss(&tuner)));
+    }
+    if args.experience > 0 {
+        tuner.recall(&mut training);
+    }
     let interrupt = Interrupt::watch();
     let bar = terminal::progress_bar((settings.epochs * training.len()) as u64, "positions");
     for epoch in (1..=args.epochs).take_while(|_| !interrupt.is_raised()) {

@@ -2,16 +2,16 @@
 //!
 //! The first two lanes are the middlegame and endgame values. The other six are leanings: what a
 //! term gains or loses in some circumstance. A safe king, say, is worth more to the side that is
-//! ahead. All factors come from the pieces alone, never from a weight, so the evaluation stays
-//! linear.
+//! ahead. All factors come from the pieces and the learned scale, never from a weight, so the
+//! evaluation stays linear.
 
 use shakmaty::{Bitboard, Color, Role};
 
 use super::draws::{Candidates, Rule};
-use super::features::{has_opposite_bishops, non_pawn_material};
+use super::features::{has_opposite_bishops, material_lead, mating_side, non_pawn_material};
+use super::scaling::{Cell, Scaling, Skeleton, Standing};
 use super::weights::{Total, signs};
 use crate::board::Position;
-use crate::board::geometry::forward;
 
 pub const LANES: usize = 8;
 /// The lanes before the leanings.
@@ -26,6 +26,8 @@ pub const LANE_NAMES: [&str; LANES] =
 /// The phase with all pieces on the board, and the factor of a lane that counts in full.
 const FULL: i32 = 24;
 const FULL_SCALE: i32 = 16;
+/// What a lane's factor, the scale and the percent multiply to when all count in full.
+const UNIT: i32 = FULL * FULL_SCALE * 100;
 
 /// From 24, with all the pieces on the board, to 0 with none.
 #[inline(always)]
@@ -57,23 +59,46 @@ fn blocked(rams: i32) -> i32 {
 pub struct Blend {
     factors: [i32; LANES],
     scale: i32,
+    /// The learned scale, which multiplies that share. `of_material` leaves only its cells' sum.
+    percent: i32,
     draws: Candidates,
+    standing: Standing,
 }
 
 impl Blend {
     #[inline(always)]
-    pub fn of(position: &Position) -> Blend {
-        Blend::of_material(position).with_squares(position)
+    pub fn of(position: &Position, scaling: &Scaling) -> Blend {
+        Blend::of_material(position, scaling).with_squares(
+            position,
+            Skeleton::of(position),
+            scaling,
+        )
     }
 
     /// The part that the material decides, which the search remembers.
     #[inline(always)]
-    pub(super) fn of_material(position: &Position) -> Blend {
-        let pawns = |side: Color| position.pieces(side, Role::Pawn).count() as i32;
-        let points = |side: Color| non_pawn_material(position, side) + pawns(side);
-        let lead = points(Color::White) - points(Color::Black);
-        let factors = factors(phase(position), lead, pawns(Color::White) + pawns(Color::Black));
-        Blend { factors, scale: FULL_SCALE, draws: Candidates::of(position) }
+    pub(super) fn of_material(position: &Position, scaling: &Scaling) -> Blend {
+        let (phase, pawns) = (phase(position), position.role(Role::Pawn).count() as i32);
+        let standing = Standing::of(position, phase);
+        Blend {
+            factors: factors(phase, material_lead(position), pawns),
+            scale: FULL_SCALE,
+            percent: scaling.sum(standing.material_cells(position)),
+            draws: Candidates::of(position),
+            standing,
+        }
+    }
+
+    /// The cell of each table that makes up a position's learned scale, if that counts in full.
+    pub fn cells(position: &Position) -> Option<impl Iterator<Item = Cell> + use<>> {
+        let (phase, pawns) = (phase(position), Skeleton::of(position));
+        let standing = Standing::of(position, phase);
+        let is_known_draw = Candidates::of(position).find(position).is_some();
+        if is_known_draw || mating_side(position).is_some() || !standing.is_familiar() {
+            return None;
+        }
+        let squares = standing.square_cells(position, pawns, winnability(position, phase));
+        Some(standing.material_cells(position).into_iter().chain(squares))
     }
 
     /// The factors at the corners of all that a position can be. Whatever is never negative at
@@ -92,17 +117,26 @@ impl Blend {
 
     /// Adds what depends on where the men stand.
     #[inline(always)]
-    pub(super) fn with_squares(mut self, position: &Position) -> Blend {
-        let pawns = |side: Color| position.pieces(side, Role::Pawn);
-        let rams = forward(Color::White, pawns(Color::White)) & pawns(Color::Black);
-        self.factors[BLOCKED] = blocked(rams.count() as i32);
-        let [phase, ..] = self.factors;
+    pub(super) fn with_squares(
+        self,
+        position: &Position,
+        pawns: Skeleton,
+        scaling: &Scaling,
+    ) -> Blend {
+        let mut factors = self.factors;
+        factors[BLOCKED] = blocked(pawns.rams.into());
         if let Some((_, rule)) = self.known_draw(position) {
-            self.scale = rule.scale;
-        } else if phase <= FULL / 2 {
-            self.scale = winnability(position);
+            return Blend { factors, scale: rule.scale, percent: 100, ..self };
         }
-        self
+        let [phase, ..] = factors;
+        let scale = winnability(position, phase);
+        let cells = self.standing.square_cells(position, pawns, scale);
+        let percent = match mating_side(position) {
+            // Games say little about the way to a certain win.
+            Some(_) => 100,
+            None => self.standing.percent(self.percent + scaling.sum(cells)),
+        };
+        Blend { factors, scale, percent, ..self }
     }
 
     /// The rule that sets the scale, if any, and the side that it keeps from winning.
@@ -120,13 +154,13 @@ impl Blend {
     pub fn apply(self, total: Total) -> i32 {
         let lanes = total.lanes().into_iter().zip(self.factors);
         let sum: i64 = lanes.map(|(value, factor)| i64::from(value) * i64::from(factor)).sum();
-        (sum * i64::from(self.scale) / i64::from(FULL * FULL_SCALE)) as i32
+        (sum * i64::from(self.scale * self.percent) / i64::from(UNIT)) as i32
     }
 
     /// What a centipawn in each lane of a side's weight is worth to White.
     #[inline(always)]
     pub fn factors(self, side: Color) -> [f64; LANES] {
-        let (signs, unit) = (signs(side), f64::from(self.scale) / f64::from(FULL * FULL_SCALE));
+        let (signs, unit) = (signs(side), f64::from(self.scale * self.percent) / f64::from(UNIT));
         std::array::from_fn(|lane| f64::from(signs[lane] * self.factors[lane]) * unit)
     }
 
@@ -138,7 +172,10 @@ impl Blend {
 
 /// How winnable an ending is for the side with more material, in sixteenths.
 #[inline(always)]
-fn winnability(position: &Position) -> i32 {
+fn winnability(position: &Position, phase: i32) -> i32 {
+    if phase > FULL / 2 {
+        return FULL_SCALE;
+    }
     let pawn_count = |side: Color| position.pieces(side, Role::Pawn).count() as i32;
     let (white, black) =
         (non_pawn_material(position, Color::White), non_pawn_material(position, Color::Black));

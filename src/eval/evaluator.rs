@@ -6,6 +6,7 @@ use std::sync::Arc;
 use shakmaty::Bitboard;
 
 use super::pair_sums::{PairSums, PairTables};
+use super::scaling::Skeleton;
 use super::sink::Sum;
 use super::weights::Total;
 use super::{Blend, Weights, features};
@@ -22,6 +23,7 @@ struct Cached {
     key: u64,
     sum: Total,
     passers: u64,
+    skeleton: Skeleton,
 }
 
 #[derive(Clone, Copy, bytemuck::Zeroable)]
@@ -35,7 +37,11 @@ impl Material {
     #[inline(never)]
     fn of(weights: &Weights, position: &Position) -> Material {
         let sum = Sum::of(weights, |sum| features::material_alone(position, sum));
-        Material { key: position.material_key(), sum, blend: Blend::of_material(position) }
+        Material {
+            key: position.material_key(),
+            sum,
+            blend: Blend::of_material(position, weights.scaling()),
+        }
     }
 }
 
@@ -91,13 +97,12 @@ impl Evaluator {
 
     #[inline(always)]
     fn score(&mut self, position: &Position) -> i32 {
-        let material = self.material(position);
+        let (material, pawns) = (self.material(position), self.pawns_and_kings(position));
         let sum = match features::mating_side(position) {
             Some(strong) => {
                 Sum::of(&self.weights, |sum| features::bare_king(position, strong, sum))
             }
             None => {
-                let pawns = self.pawns_and_kings(position);
                 let known = self.caches.material[material].sum
                     + pawns.sum
                     + self.pairs.of(&self.caches.pair_tables, position);
@@ -106,7 +111,8 @@ impl Evaluator {
                 known + sum.for_white()
             }
         };
-        let blend = self.caches.material[material].blend.with_squares(position);
+        let blend = self.caches.material[material].blend;
+        let blend = blend.with_squares(position, pawns.skeleton, self.weights.scaling());
         let for_white = blend.apply(sum).clamp(-MAX_EVAL, MAX_EVAL);
         position.turn().fold_wb(for_white, -for_white)
     }
@@ -147,11 +153,12 @@ impl Evaluator {
         if pawns.key != position.pawn_key() {
             let mut sum = Sum::new(&self.weights);
             let passers = features::pawns_alone(position, &mut sum).0;
-            *pawns = Cached { key: position.pawn_key(), sum: sum.for_white(), passers };
+            let skeleton = Skeleton::of(position);
+            *pawns = Cached { key: position.pawn_key(), sum: sum.for_white(), passers, skeleton };
         }
         let mut sum = Sum::new(&self.weights);
         features::pawns_and_kings(position, Bitboard(pawns.passers), &mut sum);
         caches.pawns_and_kings[key as usize % CACHE_SIZE] =
-            Cached { key, sum: pawns.sum + sum.for_white(), passers: pawns.passers };
+            Cached { key, sum: pawns.sum + sum.for_white(), ..*pawns };
     }
 }

@@ -139,7 +139,7 @@ impl Sink for Recorder<'_> {
 
 impl Ledger {
     pub fn of(position: &Position, weights: &Weights) -> Ledger {
-        let blend = Blend::of(position);
+        let blend = Blend::of(position, weights.scaling());
         let draw = blend.known_draw(position);
         let shown = if draw.is_some() { blend.unscaled() } else { blend };
         let ledger = Ledger { entries: Vec::new(), blend: shown, families: Default::default() };
@@ -168,8 +168,8 @@ impl Ledger {
 
     /// The score for White in whole centipawns, exactly as the search gets it.
     pub fn total(&self) -> i32 {
-        // True sums are multiples of 1/384, so this only undoes floating-point error.
+        // True sums are multiples of 1/38,400, so this only undoes floating-point error.
         let sum = self.sum(|_| true);
-        ((sum + 1e-4_f64.copysign(sum)) as i32).clamp(-MAX_EVAL, MAX_EVAL)
+        ((sum + 1e-6_f64.copysign(sum)) as i32).clamp(-MAX_EVAL, MAX_EVAL)
     }
 }

@@ -14,6 +14,7 @@ mod features;
 mod kpk;
 mod ledger;
 mod pair_sums;
+mod scaling;
 mod sink;
 mod term;
 #[cfg(test)]
@@ -27,9 +28,10 @@ pub use blend::{Blend, LANES, PHASES};
 pub use coefficients::Coefficients;
 pub use evaluator::{Evaluator, MAX_EVAL};
 pub use features::squares::{FIRST_PLAIN, PAWN_PAIRS, pattern};
-pub use features::{TERM_COUNT, floors, mating_side, tables};
+pub use features::{TERM_COUNT, floors, mating_side, passed_pawns, tables};
 pub use ledger::{Entry, Ledger};
-pub use term::Family;
+pub use scaling::Scaling;
+pub use term::{Definition, Family};
 pub use theme::Theme;
 pub use weights::Weights;
 

@@ -50,7 +50,7 @@ pub struct Sum<'a> {
 impl<'a> Sum<'a> {
     #[inline(always)]
     pub fn new(weights: &'a Weights) -> Sum<'a> {
-        Sum { weights: &weights.0, sides: Default::default() }
+        Sum { weights: &weights.terms, sides: Default::default() }
     }
 
     /// The sum, for White, of what `features` reports.

@@ -10,7 +10,11 @@ use crate::board::tests::{game, random_positions};
 /// Every weight is in play, so that no mistake hides behind a zero.
 fn random_weights(seed: u64) -> Arc<Weights> {
     let mut rng = fastrand::Rng::with_seed(seed);
-    Arc::new(Weights::from_fn(|_, _| rng.i32(-40..=40)))
+    let mut scaling = Scaling::neutral();
+    for (start, table) in Scaling::tables() {
+        scaling.0[start..][..table.size()].fill_with(|| rng.i16(-20..=20));
+    }
+    Arc::new(Weights::from_fn(|_, _| rng.i32(-40..=40)).scaled_by(scaling))
 }
 
 fn for_white(evaluator: &mut Evaluator, game: &Game) -> i32 {
@@ -40,7 +44,7 @@ fn remembered_and_running_sums_equal_the_plain_sum_in_any_order() {
     for _ in 0..2 {
         for game in &games {
             let sum = sink::Sum::of(&weights, |sum| features::all(game.position(), sum));
-            let plain = Blend::of(game.position()).apply(sum);
+            let plain = Blend::of(game.position(), weights.scaling()).apply(sum);
             assert_eq!(plain, for_white(&mut evaluator, game), "{}", game.fen());
         }
         fastrand::Rng::with_seed(2).shuffle(&mut games);
@@ -59,6 +63,56 @@ fn a_leaning_counts_for_the_side_that_is_ahead_and_against_the_other() {
     ] {
         assert_eq!(evaluator.evaluate(game(fen).position()), for_mover, "{fen}");
     }
+}
+
+#[test]
+fn the_scale_follows_the_side_with_more_material_within_its_range() {
+    let file = "plumbline-weights 3\nmaterial 100,100 0,0 0,0 500,500 0,0\n\
+        scale-by-passers.ahead.0.1 50 -100 0\nscale-by-lead.0 0 0 80 0 0 0 0\n\
+        scale-by-lead.1-2 0 0 0 0 0 50 0";
+    let mut evaluator = Evaluator::new(Weights::read(file.as_bytes()).unwrap().into()).unwrap();
+    for (fen, score) in [
+        ("4k3/6pp/8/8/8/8/5PPP/4K3 w - -", 100),
+        ("4k3/6pp/8/8/8/8/P5PP/4K3 w - -", 150),
+        ("4k3/p5pp/8/8/8/8/6PP/4K3 w - -", -150),
+        ("4k3/3p2p1/8/8/8/8/P5PP/4K3 w - -", 25),
+        ("4k3/6pp/8/8/8/8/P4PPP/4K3 w - -", 400),
+        ("4k3/7p/8/8/8/8/7P/R3K3 w - -", 750),
+        // A bare king has no scale.
+        ("4k3/8/8/8/8/8/8/R3K3 w - -", 500),
+    ] {
+        assert_eq!(for_white(&mut evaluator, &game(fen)), score, "{fen}");
+    }
+}
+
+#[test]
+fn the_scale_fades_as_a_lead_outgrows_those_of_real_games() {
+    let file = "plumbline-weights 3\nmaterial 0,0 0,0 0,0 500,500 0,0\n\
+        scale-by-lead.3-4 0 0 0 0 0 0 80\nscale-by-lead.10-13 0 0 0 0 0 0 80";
+    let mut evaluator = Evaluator::new(Weights::read(file.as_bytes()).unwrap().into()).unwrap();
+    assert_eq!(for_white(&mut evaluator, &game("4k3/7p/8/8/8/8/7P/RR2K3 w - -")), 1600);
+    assert_eq!(for_white(&mut evaluator, &game("4k3/7p/8/8/8/8/R6P/RRRRK3 w - -")), 2500);
+}
+
+#[test]
+fn with_the_scale_held_the_score_is_linear_in_the_weights() {
+    let (first, second) = (random_weights(7), random_weights(8));
+    let sum = Weights::from_fn(|term, lane| first.get(term)[lane] + second.get(term)[lane]);
+    let all = [&*first, &*second, &sum].map(|one| one.clone().scaled_by(first.scaling().clone()));
+    for game in random_positions(7, 2).iter().step_by(5) {
+        let [a, b, both] = all.each_ref().map(|one| Ledger::of(game.position(), one).sum(|_| true));
+        assert!((a + b - both).abs() < 1e-6, "{}", game.fen());
+    }
+}
+
+#[test]
+fn a_pin_costs_more_when_a_pawn_attacks_the_piece() {
+    let pin = |fen: &str| {
+        Ledger::of(game(fen).position(), &Weights::built_in())
+            .sum(|entry| entry.theme == Theme::Pin)
+    };
+    let calm = pin("r2qk2r/ppp2ppp/2n5/1B6/3P4/8/PPP2PPP/R2QK2R b - -");
+    assert!(pin("r2qk2r/ppp2ppp/2n5/1B1P4/8/8/PPP2PPP/R2QK2R b - -") > calm + 10.0);
 }
 
 #[test]
@@ -211,6 +265,20 @@ fn weights_of_the_first_version_give_the_scores_that_they_always_gave() {
 }
 
 #[test]
+fn weights_of_the_second_version_give_the_scores_that_they_always_gave() {
+    let weights = Weights::read(&include_bytes!("../../tests/formats/weights-2.txt")[..]).unwrap();
+    let mut evaluator = Evaluator::new(weights.into()).unwrap();
+    for (fen, score) in [
+        ("r1b1kb1r/ppqn1ppp/4p3/1Pp5/2Q2nP1/7P/PB1PPPB1/RN2K1NR w KQkq -", -34),
+        ("r2qk2r/ppp2ppp/2n5/1B1P4/8/8/PPP2PPP/R2QK2R b - -", 85),
+        ("8/5k2/8/3K1p2/5P2/8/6P1/8 w - -", 139),
+        ("8/5k2/4b3/3p4/3P1B2/6P1/5K2/8 w - -", 7),
+    ] {
+        assert_eq!(for_white(&mut evaluator, &game(fen)), score, "{fen}");
+    }
+}
+
+#[test]
 fn a_name_that_is_missing_counts_as_zero() {
     let weights = Weights::read(&b"plumbline-weights 1\ntempo 7,7 # R\xe9ti\n"[..]).unwrap();
     assert_eq!(Ledger::of(Game::default().position(), &weights).total(), 7);
@@ -221,7 +289,10 @@ fn a_bad_weights_file_is_refused_with_its_line() {
     for (file, message) in [
         ("", "line 1: the file is empty"),
         ("tempo 1,1", "line 1: a weights file starts with"),
-        ("plumbline-weights 3", "line 1: format version 3 is unknown"),
+        ("plumbline-weights 4", "line 1: format version 4 is unknown"),
+        ("plumbline-weights 3\nscale-by-lead.0 1,1", "line 2: '1,1' is not a whole percentage"),
+        ("plumbline-weights 3\nscale-by-lead.0 101", "line 2: '101' is not a whole percentage"),
+        ("plumbline-weights 3\nscale-by-lead.0 1", "line 2: 'scale-by-lead.0' takes 7 weights"),
         ("plumbline-weights 1\n\ntempi 1,1", "line 3: unknown name 'tempi'"),
         ("plumbline-weights 1\ntempo 1,1\ntempo 1,1", "line 3: 'tempo' is given twice"),
         ("plumbline-weights 1\nmaterial 1,1", "line 2: 'material' takes 5 weights, not 1"),

@@ -10,6 +10,7 @@ use wide::{i16x16, i32x8};
 use super::blend::{LANES, LEAD, PHASES};
 use super::features::squares::{FIRST_PLAIN, PAWN_PAIRS};
 use super::features::{TERM_COUNT, tables};
+use super::scaling::Scaling;
 use super::term::{Family, Term};
 
 /// A term's worth in centipawns: in the middlegame, in the endgame, and then its leanings.
@@ -81,9 +82,12 @@ impl AddAssign for Total {
 /// The terms are padded with zeros to a power of two, so that a mask replaces the bounds check.
 pub(super) const SLOTS: usize = (TERM_COUNT + 1).next_power_of_two();
 
-/// One weight for each term.
+/// One weight for each term, and the scale that they were fitted with.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Weights(pub(super) Box<[Weight; SLOTS]>);
+pub struct Weights {
+    pub(super) terms: Box<[Weight; SLOTS]>,
+    pub(super) scaling: Scaling,
+}
 
 impl Weights {
     /// The largest size of a term's numbers. No sum of them overflows, even when a style doubles
@@ -98,7 +102,16 @@ impl Weights {
     }
 
     pub fn zero() -> Weights {
-        Weights(bytemuck::zeroed_box())
+        Weights { terms: bytemuck::zeroed_box(), scaling: Scaling::neutral() }
+    }
+
+    #[inline(always)]
+    pub fn scaling(&self) -> &Scaling {
+        &self.scaling
+    }
+
+    pub fn scaled_by(self, scaling: Scaling) -> Weights {
+        Weights { scaling, ..self }
     }
 
     /// The weights that ship in the binary.
@@ -114,12 +127,15 @@ impl Weights {
 
     /// A number that differs between different weights.
     pub fn checksum(&self) -> u32 {
-        crc32fast::hash(bytemuck::cast_slice(&self.0[..]))
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(bytemuck::cast_slice(&self.terms[..]));
+        hasher.update(bytemuck::cast_slice(&self.scaling.0[..]));
+        hasher.finalize()
     }
 
     /// The lanes that a term uses.
     pub fn get(&self, term: Term) -> &[i32] {
-        &self.0[term].0[..Weights::width(term)]
+        &self.terms[term].0[..Weights::width(term)]
     }
 
     /// Weights from a function of the term and the lane, kept within their limits.
@@ -128,7 +144,7 @@ impl Weights {
         for term in 0..TERM_COUNT {
             let limit = Weights::limit(term);
             for lane in 0..Weights::width(term) {
-                weights.0[term].0[lane] = value(term, lane).clamp(-limit, limit);
+                weights.terms[term].0[lane] = value(term, lane).clamp(-limit, limit);
             }
         }
         weights
@@ -139,7 +155,7 @@ impl Weights {
         let mut styled = self.clone();
         for (start, table) in tables() {
             let factor = f64::from(percent(table.family)) / 100.0;
-            for Weight(lanes) in &mut styled.0[start..start + table.size()] {
+            for Weight(lanes) in &mut styled.terms[start..start + table.size()] {
                 *lanes = lanes.map(|value| (f64::from(value) * factor).round() as i32);
             }
         }

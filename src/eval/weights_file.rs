@@ -2,16 +2,17 @@
 
 use std::collections::HashMap;
 use std::io::{self, Read, Write};
+use std::ops::Range;
 
-use super::Weights;
 use super::blend::{LANE_NAMES, PHASES};
 use super::features::tables;
 use super::term::{Definition, Term};
 use super::weights::Weight;
+use super::{Scaling, Weights};
 use crate::text::{Lines, excerpt};
 
 const MAGIC: &str = "plumbline-weights";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 const MAX_BYTES: u64 = 16 << 20;
 
 /// Why a weights file was refused.
@@ -25,25 +26,37 @@ pub enum WeightsError {
     TooLarge,
 }
 
-/// One line of the file: a table's terms along its last axis.
-struct Row {
-    key: String,
-    terms: std::ops::Range<Term>,
+/// What a table holds.
+#[derive(Clone, Copy)]
+enum Kind {
+    Weights,
+    Scale,
 }
 
-fn rows(start: Term, table: &Definition) -> impl Iterator<Item = Row> {
+/// One line of the file: a table's terms, or its cells of the scale, along its last axis.
+struct Row {
+    key: String,
+    places: Range<usize>,
+}
+
+fn all_tables() -> impl Iterator<Item = (Kind, usize, &'static Definition)> {
+    let weights = tables().map(|(start, table)| (Kind::Weights, start, table));
+    weights.chain(Scaling::tables().map(|(start, table)| (Kind::Scale, start, table)))
+}
+
+fn rows(start: usize, table: &Definition) -> impl Iterator<Item = Row> {
     let width = table.axes.last().map_or(1, |axis| axis.labels.len());
     (0..table.size()).step_by(width).map(move |offset| {
         let mut path = table.labels(offset);
         path.pop();
         path.insert(0, table.key);
-        Row { key: path.join("."), terms: start + offset..start + offset + width }
+        Row { key: path.join("."), places: start + offset..start + offset + width }
     })
 }
 
 fn check_header(line: &str) -> Result<(), String> {
     match line.split_whitespace().collect::<Vec<_>>()[..] {
-        // Version 2 only adds names and leanings, so one reader serves both.
+        // Later versions only add names, leanings and the scale, so one reader serves all.
         [MAGIC, version] if version.parse().is_ok_and(|read| (1..=VERSION).contains(&read)) => {
             Ok(())
         }
@@ -70,6 +83,26 @@ fn parse_weight(word: &str, term: Term) -> Result<Weight, String> {
     if count == PHASES || count == width { Ok(weight) } else { Err(refusal()) }
 }
 
+fn parse_percent(word: &str) -> Result<i16, String> {
+    let limit = Scaling::LIMIT;
+    let percent = word.parse().ok().filter(|percent| (-limit..=limit).contains(percent));
+    percent.ok_or_else(|| format!("'{}' is not a whole percentage within ±{limit}", excerpt(word)))
+}
+
+/// Fills the places of the row named `key` from its words.
+fn fill<T>(
+    places: &mut [T],
+    key: &str,
+    values: impl Iterator<Item = Result<T, String>>,
+) -> Result<(), String> {
+    let mut values = values.collect::<Result<Vec<T>, String>>()?;
+    if values.len() != places.len() {
+        return Err(format!("'{key}' takes {} weights, not {}", places.len(), values.len()));
+    }
+    places.swap_with_slice(&mut values);
+    Ok(())
+}
+
 /// Leanings that are all zero are left out.
 fn spelled(lanes: &[i32]) -> String {
     let leans = lanes[PHASES..].iter().any(|&value| value != 0);
@@ -84,10 +117,10 @@ impl Weights {
         if input.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
             return Err(WeightsError::TooLarge);
         }
-        // A row's terms are taken out when it is read, which shows up a repeated name.
-        let mut unread: HashMap<String, Option<_>> = tables()
-            .flat_map(|(start, table)| rows(start, table))
-            .map(|row| (row.key, Some(row.terms)))
+        // A row's places are taken out when it is read, which shows up a repeated name.
+        let mut unread: HashMap<String, Option<_>> = all_tables()
+            .flat_map(|(kind, start, table)| rows(start, table).map(move |row| (kind, row)))
+            .map(|(kind, row)| (row.key, Some((kind, row.places))))
             .collect();
         let mut weights = Weights::zero();
         let mut has_header = false;
@@ -104,15 +137,18 @@ impl Weights {
             }
             let row = unread.get_mut(key);
             let row = row.ok_or_else(|| invalid(format!("unknown name '{}'", excerpt(key))))?;
-            let terms = row.take().ok_or_else(|| invalid(format!("'{key}' is given twice")))?;
-            let row: Result<Vec<Weight>, _> =
-                words.map(|word| parse_weight(word, terms.start)).collect();
-            let row = row.map_err(invalid)?;
-            if row.len() != terms.len() {
-                let (wanted, found) = (terms.len(), row.len());
-                return Err(invalid(format!("'{key}' takes {wanted} weights, not {found}")));
+            let (kind, places) =
+                row.take().ok_or_else(|| invalid(format!("'{key}' is given twice")))?;
+            let first = places.start;
+            match kind {
+                Kind::Weights => fill(
+                    &mut weights.terms[places],
+                    key,
+                    words.map(|word| parse_weight(word, first)),
+                ),
+                Kind::Scale => fill(&mut weights.scaling.0[places], key, words.map(parse_percent)),
             }
-            weights.0[terms].copy_from_slice(&row);
+            .map_err(invalid)?;
         }
         if !has_header {
             return Err(WeightsError::Invalid { line: 1, cause: "the file is empty".to_owned() });
@@ -123,13 +159,20 @@ impl Weights {
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "{MAGIC} {VERSION}")?;
         writeln!(out, "# In centipawns: {}", LANE_NAMES.join(","))?;
-        for (start, table) in tables() {
-            writeln!(out, "\n# {}", table.family.name())?;
+        for (kind, start, table) in all_tables() {
+            let title = match kind {
+                Kind::Weights => table.family.name(),
+                Kind::Scale => "percent that is added to the scale",
+            };
+            writeln!(out, "\n# {title}")?;
             let headings = table.axes.last().map(|axis| {
                 ["#"].iter().chain(axis.labels).map(|label| label.to_string()).collect()
             });
             let lines = rows(start, table).map(|row| {
-                let cells = row.terms.map(|term| spelled(self.get(term)));
+                let cells = row.places.map(|place| match kind {
+                    Kind::Weights => spelled(self.get(place)),
+                    Kind::Scale => self.scaling.0[place].to_string(),
+                });
                 [row.key].into_iter().chain(cells).collect()
             });
             write_aligned(out, &headings.into_iter().chain(lines).collect::<Vec<_>>())?;

@@ -6,6 +6,7 @@
 //! where a king is in danger.
 
 use arrayvec::ArrayVec;
+use shakmaty::Color;
 
 use super::node::Node;
 use super::searcher::Search;
@@ -21,11 +22,14 @@ impl Search<'_> {
 
     #[inline(always)]
     pub(super) fn watch_the_kings(&mut self, node: &mut Node) {
-        if self.root.is_decided {
-            node.is_cornered = node.position.is_cornered();
+        let position = node.position;
+        // With so few pieces a cornered king is rare, and often in zugzwang.
+        let pieces = position.non_pawns(Color::White) | position.non_pawns(Color::Black);
+        if self.root.is_decided || pieces.count() <= 2 {
+            node.is_cornered = position.is_cornered();
             node.has_cornered = self.earlier(node.ply, 1).is_cornered;
-            self.frame(node.ply).is_cornered = node.is_cornered;
         }
+        self.frame(node.ply).is_cornered = node.is_cornered;
     }
 }
 

@@ -9,6 +9,7 @@ mod depth;
 mod history;
 mod learn;
 mod mating;
+mod merit;
 mod node;
 mod outbox;
 pub mod params;

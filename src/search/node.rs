@@ -72,9 +72,9 @@ pub(super) struct Node<'a> {
     pub correction: i32,
     /// The evaluation is better than on this side's last turn.
     pub improving: bool,
-    /// In a decided game: this side's king is cornered, so mate may be near.
+    /// In a decided game or a small ending: this side's king is cornered, so mate may be near.
     pub is_cornered: bool,
-    /// In a decided game: the other king was cornered on its last turn.
+    /// There too: the other king was cornered on its last turn.
     pub has_cornered: bool,
 }
 
@@ -116,7 +116,8 @@ pub(super) struct Candidate {
     /// Its place among the node's legal moves, from 1.
     pub number: usize,
     pub is_noisy: bool,
-    pub history: i32,
+    /// A noisy move's history, or a quiet move's priority. A quiet TT move has none.
+    pub promise: i32,
 }
 
 /// What the moves of a node have shown so far.
@@ -219,11 +220,9 @@ impl Search<'_> {
             }
             tally.legal_moves += 1;
             let is_noisy = position.is_noisy(mv);
-            let history = match is_noisy {
-                true => self.history.noisy(position, mv),
-                false => self.history.quiet_histories(position, context).of(position.mover(mv), mv),
-            };
-            let candidate = Candidate { mv, number: tally.legal_moves, is_noisy, history };
+            let promise =
+                if is_noisy { self.history.noisy(position, mv) } else { picker.priority() };
+            let candidate = Candidate { mv, number: tally.legal_moves, is_noisy, promise };
             if !K::ROOT
                 && node.is_content_with(tally.score)
                 && self.prunes_move(node, candidate, &mut picker, &mut tally.score)
@@ -278,6 +277,7 @@ impl Search<'_> {
     ) -> Score {
         let (alpha, ply, is_first) = (node.alpha, node.ply + 1, candidate.number == 1);
         let child = &self.enter(node.position, node.ply, candidate.mv);
+        self.frame(node.ply).number = candidate.number as u8;
         let room = self.room_to_extend(node);
         let is_forcing = extension == 0 && room > 0 && child.has_one_evasion();
         let mut depth = node.depth - 1 + extension + Depth::from(is_forcing);

@@ -12,6 +12,7 @@ mod parallel;
 pub mod prior;
 pub mod record;
 pub mod sample;
+pub mod scale;
 pub mod self_play;
 #[cfg(test)]
 mod tests;

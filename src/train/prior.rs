@@ -8,7 +8,7 @@ use super::vector::slot;
 use crate::eval::{PAWN_PAIRS, PHASES, Weights, pattern, tables};
 
 /// Neighbours along an ordered axis are expected to differ by this part of the table's spread.
-const NEIGHBOUR_SPREAD: f32 = 0.4;
+pub(super) const NEIGHBOUR_SPREAD: f32 = 0.4;
 /// What a pattern is worth anywhere is expected to be this many times what one square adds to it.
 const PATTERN_SPREAD: f32 = 4.0;
 /// A leaning is expected to be this part of its weight's spread, and at most this many centipawns.

@@ -8,11 +8,11 @@ use super::record::{self, Damage, Reader, Record};
 use super::sample::Sample;
 use super::self_play::{Player, dice};
 use super::tuner::{Settings, Tuner};
-use super::{import, outcome_model, vector};
+use super::{import, outcome_model, scale, vector};
 use crate::board::Game;
 use crate::board::tests::{play, random_positions};
 use crate::engine::wdl::{self, Model};
-use crate::eval::{Evaluator, Weights, expected_result};
+use crate::eval::{Evaluator, Scaling, Weights, expected_result};
 
 fn games(count: u64) -> Vec<Record> {
     let mut player = Player::new(Weights::built_in()).unwrap();
@@ -209,6 +209,7 @@ fn the_tuner_sees_the_score_that_the_search_sees() {
     let mut rng = fastrand::Rng::with_seed(1);
     let weights = Weights::from_fn(|_, _| rng.i32(-9..=9));
     assert_eq!(vector::to_weights(&vector::from_weights(&weights)), weights);
+    let weights = weights.scaled_by(Weights::built_in().scaling().clone());
     let mut evaluator = Evaluator::new(weights.clone().into()).unwrap();
     let samples: Vec<Sample> =
         random_positions(1, 30).iter().map(|game| labelled_by(&mut evaluator, game)).collect();
@@ -263,6 +264,26 @@ fn the_tuner_recovers_planted_weights() {
             assert!((found - planted).abs() <= 20 + planted / 3, "{term}: {found} for {planted}");
         }
     }
+}
+
+#[test]
+fn a_planted_scale_is_mostly_recovered_and_then_held() {
+    let plain = "plumbline-weights 3\nmaterial 40,40 90,90 90,90 150,150 250,250\n";
+    let planted = format!("{plain}scale-by-king-files.ahead.19-24 -40 -20 0 20 40 40 40 40");
+    let [plain, planted] = [plain, &planted].map(|file| Weights::read(file.as_bytes()).unwrap());
+    let mut truth = Evaluator::new(planted.into()).unwrap();
+    let [mut samples, unseen] = [(5, 200), (6, 20)].map(|(seed, games)| -> Vec<Sample> {
+        let positions = random_positions(seed, games).into_iter().step_by(3);
+        positions.map(|game| labelled_by(&mut truth, &game)).collect()
+    });
+    let scaling = scale::fit(&plain, &samples, 0.005).unwrap();
+    assert_ne!(scaling, Scaling::neutral());
+    let settings = Settings { epochs: 1, rate: 1.0, experience: 0, regularisation: 0.05 };
+    let mut tuner = Tuner::new(&plain.clone().scaled_by(scaling.clone()), settings, samples.len());
+    let (scaled, unscaled) = (tuner.loss(&unseen), Tuner::new(&plain, settings, 1).loss(&unseen));
+    assert!(scaled < unscaled / 3.0, "{scaled} against {unscaled}");
+    tuner.epoch(&mut samples, |_| {});
+    assert_eq!(*tuner.weights().scaling(), scaling);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use super::gradient::{self, Partial};
 use super::prior::Prior;
 use super::sample::Sample;
 use super::vector::{self, Factors, LENGTH};
-use crate::eval::{Blend, Coefficients, STEEPNESS, Weights, expected_result};
+use crate::eval::{Blend, Coefficients, STEEPNESS, Scaling, Weights, expected_result};
 
 const BATCH: usize = 16_384;
 /// A core takes so many samples of a batch at a time.
@@ -36,6 +36,8 @@ pub struct Tuner {
     settings: Settings,
     prior: Prior,
     constraints: Constraints,
+    /// It is held, so that the score is linear in all that is fitted.
+    scaling: Scaling,
     weights: Vec<f32>,
     momentum: Vec<f32>,
     variance: Vec<f32>,
@@ -55,6 +57,7 @@ impl Tuner {
             settings,
             prior: Prior::new(strength, centre),
             constraints: Constraints::new(),
+            scaling: start.scaling().clone(),
             weights,
             momentum: vec![0.0; LENGTH],
             variance: vec![0.0; LENGTH],
@@ -71,7 +74,7 @@ impl Tuner {
         if self.steps > 0 {
             self.constraints.round(&mut weights);
         }
-        vector::to_weights(&weights)
+        vector::to_weights(&weights).scaled_by(self.scaling.clone())
     }
 
     /// Mixes what the starting weights say of each sample into its outlook, by their share of all
@@ -88,7 +91,7 @@ impl Tuner {
     #[inline(always)]
     fn predict(&self, sample: &Sample, coefficients: &mut Coefficients) -> (f32, Factors) {
         let position = sample.position();
-        let (blend, unfaded) = (Blend::of(&position), sample.unfaded(&position));
+        let (blend, unfaded) = (Blend::of(&position, &self.scaling), sample.unfaded(&position));
         let factors = [Color::Black, Color::White]
             .map(|side| blend.factors(side).map(|factor| (factor * unfaded) as f32));
         coefficients.fill(&position);

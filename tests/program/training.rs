@@ -29,9 +29,10 @@ fn a_cut_off_file_is_reported_and_tuned_into_weights_that_load() {
     shell(folder.path(), "datagen --games 40 --nodes 50 --out games");
     let bytes = fs::read(&games).unwrap();
     fs::write(&games, &bytes[..bytes.len() - 5]).unwrap();
-    let tuned = shell(folder.path(), "tune games --epochs 2 --out weights");
+    let tuned = shell(folder.path(), "tune games --fit-scale --epochs 2 --out weights");
     assert_eq!(tuned.code, Some(0));
     assert!(tuned.stderr.contains("games: byte ") && tuned.stdout.contains("39 games"));
+    assert!(tuned.stdout.contains("with a new scale: "));
     let loaded = run_in(folder.path(), &["setoption name EvalFile value weights", "isready"], b"");
     assert_eq!((loaded.code, loaded.stdout.as_str()), (Some(0), "readyok\n"));
 }
@@ -53,6 +54,7 @@ fn no_command_overwrites_what_it_should_not() {
 fn files_of_every_format_version_still_open_whole() {
     opens_whole(include_str!("../formats/weights-1.txt"));
     opens_whole(include_str!("../formats/weights-2.txt"));
+    opens_whole(include_str!("../formats/weights-3.txt"));
 }
 
 fn opens_whole(weights: &str) {

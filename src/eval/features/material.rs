@@ -46,6 +46,14 @@ pub fn non_pawn_material(position: &Position, side: Color) -> i32 {
     3 * (count(Role::Knight) + count(Role::Bishop)) + 5 * count(Role::Rook) + 9 * count(Role::Queen)
 }
 
+/// White's lead in material, in pawns.
+#[inline(always)]
+pub fn material_lead(position: &Position) -> i32 {
+    let pawns = |side: Color| position.pieces(side, Role::Pawn).count() as i32;
+    let points = |side: Color| non_pawn_material(position, side) + pawns(side);
+    points(Color::White) - points(Color::Black)
+}
+
 #[inline(always)]
 pub fn count(position: &Position, us: Color, sink: &mut impl Sink) {
     for role in [Role::Pawn, Role::Knight, Role::Bishop, Role::Rook, Role::Queen] {

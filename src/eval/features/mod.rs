@@ -21,7 +21,8 @@ use shakmaty::Color::{Black, White};
 use shakmaty::{Bitboard, Color, Role};
 
 pub use endgame::mating_side;
-pub use material::{has_opposite_bishops, non_pawn_material};
+pub use material::{has_opposite_bishops, material_lead, non_pawn_material};
+pub use passers::passed_pawns;
 
 use super::attacks::Attacks;
 use super::sink::Sink;

@@ -37,13 +37,22 @@ terms! { PawnStructure after super::pawns::END;
 /// A side with such a pawn has mostly won anyway, so games leave its sign to chance.
 pub const FLOORS: [(Term, i32); 1] = [(UNSTOPPABLE.term(), 50)];
 
+/// The foremost pawns of the files on which no enemy pawn stands ahead.
+#[inline(always)]
+fn unopposed(position: &Position, us: Color) -> Bitboard {
+    position.pieces(us, Role::Pawn) & !ahead(!us, position.role(Role::Pawn))
+}
+
+#[inline(always)]
+pub fn passed_pawns(position: &Position, us: Color) -> Bitboard {
+    unopposed(position, us) & !beside(ahead(!us, position.pieces(!us, Role::Pawn)))
+}
+
 /// Reports and returns the passed pawns of a side.
 #[inline(always)]
 pub fn find(position: &Position, us: Color, sink: &mut impl Sink) -> Bitboard {
     let (ours, theirs) = (position.pieces(us, Role::Pawn), position.pieces(!us, Role::Pawn));
-    let guarded = ahead(!us, theirs);
-    let open = ours & !guarded & !ahead(!us, ours);
-    let passers = open & !beside(guarded);
+    let passers = passed_pawns(position, us);
     for pawn in passers {
         let rank = relative_rank(us, pawn);
         sink.one(us, PASSED.at([rank]), pawn);
@@ -51,7 +60,7 @@ pub fn find(position: &Position, us: Color, sink: &mut impl Sink) -> Bitboard {
         let has_partner = attacks::king_attacks(pawn).intersects(passers);
         sink.when(has_partner, us, CONNECTED.at([rank]), pawn);
     }
-    for pawn in open & !passers {
+    for pawn in unopposed(position, us) & !passers {
         let square = Bitboard::from(pawn);
         let sentries = theirs & beside(ahead(us, square));
         let helpers = ours & pawn_attacks(us, square) | ours & beside(square | ahead(!us, square));

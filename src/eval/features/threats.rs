@@ -22,6 +22,8 @@ terms! { Threats after super::center::END;
     QUEEN_ATTACK: "queen-harassment" [TURN, cases(&["knight", "bishop", "rook"])] ~25, Asset, Threat, "{1} ready to hit the queen";
     LOOSE: "loose-piece" [] ~15, Flaw, Threat, "undefended piece";
     PINNED: "pinned" [MEN] ~40, Flaw, Pin, "pinned {0}";
+    /// What a pin costs besides, when a pawn attacks the man or when two men do. The turn is theirs.
+    PILED_ON: "pinned-and-attacked" [TURN, cases(&["by-a-pawn", "twice"]), MEN] ~40, Flaw, Pin, "pinned {2}";
     QUEEN_XRAY: "queen-in-line" [] ~30, Flaw, Threat, "queen in line with an enemy piece";
 }
 
@@ -33,7 +35,11 @@ pub fn against_enemy(position: &Position, us: Color, attacks: &Attacks, sink: &m
     prepared(position, us, turn, attacks, sink);
     sink.each(us, LOOSE.term(), position.non_pawns(us) & !attacks.of(us).all);
     for square in position.pinned() & position.side(us) {
-        sink.one(us, PINNED.at([position.role_at(square).map_or(0, role_index)]), square);
+        let (man, theirs) = (position.role_at(square).map_or(0, role_index), attacks.of(!us));
+        sink.one(us, PINNED.at([man]), square);
+        for (case, squares) in [theirs.by(Role::Pawn), theirs.twice].into_iter().enumerate() {
+            sink.when(squares.contains(square), us, PILED_ON.at([1 - turn, case, man]), square);
+        }
     }
 }
 
