@@ -4,7 +4,8 @@
 fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-env-changed=PLUMBLINE_EVALFILE");
     let named = std::env::var("PLUMBLINE_EVALFILE").ok().filter(|path| !path.is_empty());
-    let path = std::path::absolute(named.as_deref().unwrap_or("src/eval/weights.txt"))?;
+    // The project's are named from `src/eval`, since a copy of a checkout reuses this script's output.
+    let path = named.map_or(Ok("weights.txt".into()), std::path::absolute)?;
     println!("cargo::rustc-env=BUILT_IN_WEIGHTS={}", path.display());
     #[cfg(feature = "cluster")]
     println!("cargo::rustc-env=SOURCE_CHECKSUM={:016x}", source_checksum()?);
