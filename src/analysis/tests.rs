@@ -301,7 +301,7 @@ fn a_search_tells_what_a_move_parries_threatens_or_forces() {
             "It forces mate in 2: 1. Rd8+ Rxd8 2. Rxd8#",
         ),
         ("8/8/5K2/4p3/3kP3/8/8/8 w - - 1 1", "", "Kf5", "puts the other side in zugzwang"),
-        (START, "e4 e5", "f3", "exposes White's king"),
+        (START, "e4 e5 Nf3 Nc6 Bc4", "f6", "exposes Black's king"),
         (
             "r2qk2r/1pp1bpp1/p1npbn1p/4p3/P1B1P3/2N2N1P/1PPPQPP1/R1B2RK1 w kq -",
             "",

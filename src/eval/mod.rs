@@ -28,7 +28,7 @@ pub use blend::{Blend, LANES, PHASES};
 pub use coefficients::Coefficients;
 pub use evaluator::{Evaluator, MAX_EVAL};
 pub use features::squares::{FIRST_PLAIN, PAWN_PAIRS, pattern};
-pub use features::{TERM_COUNT, floors, mating_side, passed_pawns, tables};
+pub use features::{TERM_COUNT, floors, mating_side, tables};
 pub use ledger::{Entry, Ledger};
 pub use scaling::Scaling;
 pub use term::{Definition, Family};

@@ -93,7 +93,7 @@ fn openings_are_named_by_position_and_known_tags_stay() {
 #[test]
 fn a_known_opening_move_is_no_inaccuracy_but_may_be_a_blunder() {
     assert_eq!(marks("1. e4 e5 2. Nf3 f5", 20_000), []);
-    assert_eq!(marks("1. e4 e5 2. Nf3 f6", 20_000), []);
+    assert_eq!(marks("1. g4", 20_000), []);
     assert_eq!(marks("1. f3 e5 2. g4 Qh4#", 5000)[0].0, "g4??");
 }
 

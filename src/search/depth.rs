@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::merit::when;
 use super::node::{Candidate, Node, NodeType, NonPvNode, Step};
 use super::searcher::Search;
 use super::{Depth, Score, params};
@@ -150,12 +149,13 @@ impl Search<'_> {
         candidate: Candidate,
         child: &Position,
     ) -> i32 {
+        let when = |holds: bool, amount: i32| i32::from(holds) * amount;
         let has_noisy_tt_move = node.tt_move.is_some() && node.position.is_noisy(node.tt_move);
         // The count is cleared two plies up, so it is stale at the root.
         let has_easy_cutoffs = !K::ROOT && self.frame(node.ply + 1).cutoffs > 2;
         let record = match candidate.is_noisy {
-            true => params::lmr_noisy() + candidate.promise * params::lmr_noisy_history() / 1024,
-            false => self.quiet_record(node, candidate.promise),
+            true => params::lmr_noisy() + candidate.history * params::lmr_noisy_history() / 1024,
+            false => candidate.history * params::lmr_quiet_history() / 1024,
         };
         self.lmr_table.get(node.depth, candidate.number) - record
             + when(!K::PV, params::lmr_off_pv())
@@ -167,21 +167,6 @@ impl Search<'_> {
             - when(child.in_check(), params::lmr_check())
             - node.correction * params::lmr_correction()
             + [0, 1, -1, 2][self.thread % 4] * params::lmr_thread_step()
-    }
-
-    /// What a quiet move's priority and the evaluation take off its reduction.
-    #[inline(always)]
-    fn quiet_record(&self, node: &Node, priority: i32) -> i32 {
-        let record = priority * params::lmr_priority() / 1024
-            + node.lead().max(-params::lmr_deficit_most()) * params::lmr_lead() / 16
-            - params::lmr_quiet();
-        // Both misjudge the sacrifice that mates, or that breaks through in a pawn ending.
-        let is_pawn_ending = node.position.non_pawns(node.position.turn()).is_empty();
-        match node.has_cornered || is_pawn_ending {
-            true => record.max(-params::lmr_sacrifice_most()),
-            false if self.root.is_decided => record.max(-params::lmr_decided_most()),
-            false => record,
-        }
     }
 
     /// A reduced move has beaten alpha. By a lot, it earns a ply; barely, it loses one.

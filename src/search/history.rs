@@ -112,9 +112,10 @@ impl QuietHistories<'_> {
     pub fn of(&self, role: Role, mv: Move) -> i32 {
         let read = |row: &PieceToRow| row[role_index(role)][mv.to().to_usize()].get();
         let [last, second_last, fourth_last, sixth_last] = self.continuations.map(read);
-        let butterfly = self.squares[exposure(self.attacked, mv)][mv.path()].get();
-        let distant = second_last + fourth_last + sixth_last;
-        (6 * butterfly + 4 * last + 2 * distant + read(self.structure)) >> 4
+        self.squares[exposure(self.attacked, mv)][mv.path()].get()
+            + last
+            + second_last
+            + ((fourth_last + sixth_last + read(self.structure)) >> 1)
     }
 }
 

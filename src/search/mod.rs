@@ -9,7 +9,6 @@ mod depth;
 mod history;
 mod learn;
 mod mating;
-mod merit;
 mod node;
 mod outbox;
 pub mod params;

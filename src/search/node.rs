@@ -116,8 +116,7 @@ pub(super) struct Candidate {
     /// Its place among the node's legal moves, from 1.
     pub number: usize,
     pub is_noisy: bool,
-    /// A noisy move's history, or a quiet move's priority. A quiet TT move has none.
-    pub promise: i32,
+    pub history: i32,
 }
 
 /// What the moves of a node have shown so far.
@@ -220,9 +219,11 @@ impl Search<'_> {
             }
             tally.legal_moves += 1;
             let is_noisy = position.is_noisy(mv);
-            let promise =
-                if is_noisy { self.history.noisy(position, mv) } else { picker.priority() };
-            let candidate = Candidate { mv, number: tally.legal_moves, is_noisy, promise };
+            let history = match is_noisy {
+                true => self.history.noisy(position, mv),
+                false => self.history.quiet_histories(position, context).of(position.mover(mv), mv),
+            };
+            let candidate = Candidate { mv, number: tally.legal_moves, is_noisy, history };
             if !K::ROOT
                 && node.is_content_with(tally.score)
                 && self.prunes_move(node, candidate, &mut picker, &mut tally.score)
@@ -277,7 +278,6 @@ impl Search<'_> {
     ) -> Score {
         let (alpha, ply, is_first) = (node.alpha, node.ply + 1, candidate.number == 1);
         let child = &self.enter(node.position, node.ply, candidate.mv);
-        self.frame(node.ply).number = candidate.number as u8;
         let room = self.room_to_extend(node);
         let is_forcing = extension == 0 && room > 0 && child.has_one_evasion();
         let mut depth = node.depth - 1 + extension + Depth::from(is_forcing);

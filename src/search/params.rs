@@ -58,13 +58,9 @@ parameters! {
     decided_reverse_futility_depth = 3 in 1..=9;
 
     reverse_futility_depth = 9 in 4..=14;
-    reverse_futility_base = 25 in 0..=150;
-    reverse_futility_margin = 68 in 20..=150;
-    reverse_futility_improving = 35 in 0..=150;
-    reverse_futility_cut_node = 25 in 0..=100;
-    /// For each doubling of the number of the move that led to the node.
-    reverse_futility_late_move = 8 in 0..=50;
-    reverse_futility_floor = 16 in 0..=80;
+    reverse_futility_margin = 68 in 30..=150;
+    reverse_futility_improving = 62 in 0..=150;
+    reverse_futility_floor = 18 in 0..=80;
     razor_depth = 4 in 1..=7;
     razor_margin = 270 in 100..=600;
     null_depth = 3 in 2..=5;
@@ -87,22 +83,14 @@ parameters! {
     only_move_margin = 150 in 30..=400;
     late_move_base = 3 in 1..=8;
     futility_depth = 8 in 3..=12;
-    /// The most that a quiet move gains is this, plus the next two, plus its priority's share.
-    futility_base = -17 in -100..=200;
-    /// In sixteenths of a centipawn, times the square of the depth.
-    futility_margin = 58 in 0..=200;
-    /// For each ply that is left after the usual reduction.
-    futility_per_ply = 5 in 0..=100;
-    futility_priority_divisor = 93 in 50..=1000;
-    /// Taken off the margin while a cheaper man attacks a piece.
-    futility_threatened = 84 in 0..=200;
-    /// Added to it in a decided game.
-    decided_futility = 100 in 0..=400;
-    /// A lead of the evaluation over alpha counts up to this, in futility and in LMR.
-    lead_most = 60 in 0..=2000;
+    futility_base = 105 in 30..=300;
+    futility_margin = 92 in 40..=200;
+    futility_history_divisor = 350 in 100..=1000;
     noisy_futility_depth = 6 in 2..=10;
     noisy_futility_margin = 110 in 40..=250;
-    quiet_see_margin = 30 in 8..=60;
+    history_prune_depth = 5 in 2..=8;
+    history_prune_margin = 3600 in 1000..=9000;
+    quiet_see_margin = 22 in 8..=60;
     noisy_see_margin = 92 in 40..=180;
     noisy_see_history_divisor = 64 in 16..=256;
     quiescence_futility = 135 in 40..=300;
@@ -124,24 +112,16 @@ parameters! {
 
     lmr_base = 780 in 0..=1600;
     lmr_slope = 430 in 250..=650;
-    lmr_noisy = 1030 in 0..=2500;
+    lmr_noisy = 1100 in 0..=2500;
     lmr_off_pv = 620 in 0..=2000;
     lmr_was_pv = 800 in 0..=2000;
-    lmr_cut_node = 1220 in 0..=2500;
-    lmr_worsening = 745 in 0..=2000;
+    lmr_cut_node = 1350 in 0..=2500;
+    lmr_worsening = 640 in 0..=2000;
     lmr_check = 860 in 0..=2000;
     lmr_noisy_tt_move = 750 in 0..=2000;
     lmr_easy_cutoffs = 700 in 0..=2000;
-    /// Added for a quiet move, as `lmr_noisy` is taken off for a noisy one.
-    lmr_quiet = 335 in -1500..=2000;
-    /// In sixteenths, for each centipawn of the evaluation's lead over alpha, down to a limit.
-    lmr_lead = 115 in 0..=300;
-    lmr_deficit_most = 200 in 50..=500;
-    /// The most that these add to a reduction in a decided game, and where sacrifices abound.
-    lmr_decided_most = 2000 in 0..=8000;
-    lmr_sacrifice_most = 300 in 0..=8000;
-    /// In 1024ths of a quiet move's priority, and of a noisy move's history.
-    lmr_priority = 160 in 0..=400;
+    /// In 1024ths of the history score.
+    lmr_quiet_history = 105 in 30..=300;
     lmr_noisy_history = 130 in 30..=300;
     /// For each centipawn of correction: a misjudged position deserves a closer look.
     lmr_correction = 7 in 0..=25;
@@ -152,10 +132,10 @@ parameters! {
     deeper_margin = 42 in 10..=120;
     shallower_margin = 8 in 0..=30;
 
-    bonus_per_depth = 259 in 80..=450;
+    bonus_per_depth = 210 in 80..=450;
     bonus_offset = 90 in 0..=300;
     bonus_most = 2100 in 800..=4000;
-    penalty_per_depth = 241 in 80..=500;
+    penalty_per_depth = 240 in 80..=500;
     penalty_offset = 70 in 0..=300;
     penalty_most = 1700 in 800..=4000;
     /// In 128ths: what is left of the penalty after each quiet move.
@@ -173,40 +153,18 @@ parameters! {
 
     order_victim = 14 in 4..=32;
     order_see_divisor = 48 in 16..=128;
-    order_killer = 5200 in 0..=12000;
-
-    /// A quiet move's merits. 5,000 multiplies its odds of being the best one by e.
-    /// A piece leaves a square where a cheaper man attacks it, or one where it hangs.
-    merit_escape = 16700 in 5000..=25000;
-    merit_rescue = 11900 in 0..=20000;
-    merit_pawn_rescue = 6600 in 0..=15000;
-    /// It guards a hanging man, or leaves one of which it was the only defender.
-    merit_defence = 9300 in 0..=15000;
-    merit_desertion = 6400 in 0..=15000;
-    /// It loses the exchange on its square.
-    merit_sacrifice = 18400 in 5000..=30000;
-    merit_pawn_sacrifice = 5200 in 0..=15000;
-    merit_check = 7600 in 0..=15000;
-    merit_discovered_check = 13000 in 0..=20000;
-    /// It attacks a dearer or undefended piece, or an undefended pawn.
-    merit_threat = 6000 in 0..=12000;
-    merit_pawn_threat = 4400 in 0..=10000;
-    /// For each square of mobility gained, and each step towards the enemy king.
-    merit_mobility = 430 in 0..=800;
-    merit_approach = 630 in 0..=1200;
-    merit_passer = 2600 in 0..=8000;
-    merit_castling = 3000 in 0..=10000;
-    merit_king_move = 1800 in 0..=6000;
+    order_escape = 9000 in 0..=25000;
+    order_check = 6500 in 0..=20000;
 
     /// The weights of the corrections, in 128ths.
-    correction_pawn = 68 in 0..=160;
-    correction_pieces = 52 in 0..=160;
-    correction_minors = 42 in 0..=160;
-    correction_majors = 42 in 0..=160;
-    correction_threats = 34 in 0..=160;
+    correction_pawn = 62 in 0..=160;
+    correction_pieces = 42 in 0..=160;
+    correction_minors = 36 in 0..=160;
+    correction_majors = 30 in 0..=160;
+    correction_threats = 38 in 0..=160;
     correction_last_move = 42 in 0..=160;
-    correction_last_two_moves = 56 in 0..=160;
-    correction_rate = 9 in 2..=20;
+    correction_last_two_moves = 42 in 0..=160;
+    correction_rate = 7 in 2..=20;
 
     /// The clock is spread over this many moves at the start, and one fewer every few moves.
     time_horizon = 29 in 15..=45;

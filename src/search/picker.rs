@@ -1,12 +1,12 @@
 //! Move ordering. Moves are generated in stages, since the first often ends the node.
 
 use arrayvec::ArrayVec;
+use shakmaty::{Bitboard, Role};
 
 use super::history::{Context, History};
-use super::merit::{Merits, when};
 use super::params;
 use super::queue::Queue;
-use crate::board::{MAX_MOVES, Move, Position, see_value};
+use crate::board::{MAX_MOVES, Move, Position, role_index, see_value};
 use crate::dispatch::with_best_instructions;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -14,6 +14,7 @@ enum Stage {
     TtMove,
     ListNoisy,
     GoodNoisy,
+    Killer,
     ListQuiet,
     /// The quiet moves, and after them the losing captures.
     Quiet,
@@ -80,11 +81,6 @@ impl MovePicker {
         self.replayed > 0
     }
 
-    /// The priority of the listed move that was yielded last.
-    pub fn priority(&self) -> i32 {
-        self.queue.last_priority()
-    }
-
     /// The stages fall through, one to the next. A `match` in a loop compiles to a jump table,
     /// which the processor predicts badly.
     #[inline(always)]
@@ -109,19 +105,23 @@ impl MovePicker {
                     Some(mv) if self.is_good(position, history, mv) => return Some(mv),
                     Some(mv) => self.postponed.push(mv),
                     None if self.threshold.is_some() => return None,
-                    None => self.stage = Stage::ListQuiet,
+                    None => self.stage = Stage::Killer,
                 }
             }
             if self.wants_quiet {
+                if self.passes(Stage::Killer, Stage::ListQuiet) && self.has_killer(position) {
+                    return Some(self.killer);
+                }
                 out_of_line(
                     #[inline(always)]
-                    || list_quiet(&mut self.queue, position, history, context, self.killer),
+                    || list_quiet(&mut self.queue, position, history, context),
                 );
             }
             self.stage = Stage::Quiet;
         }
-        if self.wants_quiet {
+        while self.wants_quiet {
             match self.take_best(position) {
+                Some(mv) if mv == self.killer => {}
                 Some(mv) => return Some(mv),
                 None => self.wants_quiet = false,
             }
@@ -138,6 +138,12 @@ impl MovePicker {
             self.stage = next;
         }
         is_due
+    }
+
+    #[inline(always)]
+    fn has_killer(&self, position: &Position) -> bool {
+        let mv = self.killer;
+        mv.is_some() && mv != self.tt_move && !position.is_noisy(mv) && position.is_playable(mv)
     }
 
     /// An even trade always goes early, and a capture with a good record may lose a little.
@@ -175,14 +181,11 @@ fn list_noisy(queue: &mut Queue, position: &Position, history: &History) {
 }
 
 #[inline(always)]
-fn list_quiet(
-    queue: &mut Queue,
-    position: &Position,
-    history: &History,
-    context: Context,
-    killer: Move,
-) {
-    let merits = Merits::new(position);
+fn list_quiet(queue: &mut Queue, position: &Position, history: &History, context: Context) {
+    let (threats, none) = (position.threats(), Bitboard::EMPTY);
+    // By role: where a cheaper piece could take it, and where it would give a safe check.
+    let danger = [none, threats.by_pawn, threats.by_pawn, threats.by_minor, threats.by_rook, none];
+    let checks = Role::ALL.map(|role| position.checking_squares(role) & !threats.all);
     let records = history.quiet_histories(position, context);
     queue.fill(
         #[inline(always)]
@@ -190,9 +193,12 @@ fn list_quiet(
             position.quiet_moves(
                 #[inline(always)]
                 |role, mv| {
+                    let (danger, checks) = (danger[role_index(role)], checks[role_index(role)]);
+                    let escape =
+                        i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
                     let priority = records.of(role, mv)
-                        + merits.of(role, mv)
-                        + when(mv == killer, params::order_killer());
+                        + params::order_escape() * escape
+                        + params::order_check() * i32::from(checks.contains(mv.to()));
                     queue.push(mv, priority);
                 },
             );

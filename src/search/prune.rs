@@ -2,10 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use shakmaty::Role;
-
 use super::history::PieceTo;
-use super::merit::when;
 use super::node::{Candidate, Node, NodeType, NonPvNode, Step};
 use super::picker::MovePicker;
 use super::searcher::Search;
@@ -26,30 +23,11 @@ impl Node<'_> {
         !(best.is_loss() || is_ending && is_short)
     }
 
-    /// How far the evaluation stands above alpha, as far as that tells of a quiet move's chances.
-    #[inline(always)]
-    pub(super) fn lead(&self) -> i32 {
-        match self.position.in_check() {
-            true => 0,
-            false => (self.eval - self.alpha).min(params::lead_most()),
-        }
-    }
-
-    /// Whether a cheaper man attacks one of our pieces.
-    #[inline(always)]
-    fn is_threatened(&self) -> bool {
-        let (position, threats) = (self.position, self.position.threats());
-        let exposed = threats.by_pawn
-            | threats.by_minor & position.role(Role::Rook)
-            | threats.by_rook & position.role(Role::Queen);
-        exposed.intersects(position.non_pawns(position.turn()))
-    }
-
     /// Whether a move that gains `hope` at most cannot raise alpha.
     #[inline(always)]
     fn is_futile(&self, mv: Move, hope: i32) -> bool {
         !self.position.in_check()
-            && self.lead() + hope <= 0
+            && self.eval + hope <= self.alpha
             && !self.alpha.is_proven()
             && !self.position.gives_check(mv)
     }
@@ -83,13 +61,8 @@ impl Search<'_> {
         let position = node.position;
         let pieces = position.non_pawns(position.turn());
         let is_calm = node.improving && pieces.is_disjoint(position.threats().by_pawn);
-        // The later the move that led here was tried, the less it is likely to hide.
-        let lateness = self.earlier(node.ply, 1).number.max(1).ilog2() as i32;
-        let margin = params::reverse_futility_base()
-            + params::reverse_futility_margin() * node.depth
-            - when(is_calm, params::reverse_futility_improving())
-            - when(node.cut_node, params::reverse_futility_cut_node())
-            - params::reverse_futility_late_move() * lateness
+        let margin = params::reverse_futility_margin() * node.depth
+            - params::reverse_futility_improving() * i32::from(is_calm)
             + node.correction / 2;
         // The evaluation of a decided game leads to no mate, except that of a bare king.
         let deepest = match self.root.is_decided && mating_side(position).is_none() {
@@ -213,7 +186,7 @@ impl Search<'_> {
         picker: &mut MovePicker,
         best: &mut Score,
     ) -> bool {
-        let Candidate { mv, number, promise, .. } = candidate;
+        let Candidate { mv, number, history, .. } = candidate;
         let (position, depth) = (node.position, node.depth);
         if !self.is_selective() || position.non_pawns(position.turn()).is_empty() && depth > 2 {
             return false;
@@ -237,7 +210,7 @@ impl Search<'_> {
         }
         if candidate.is_noisy {
             let allowance =
-                params::noisy_see_margin() * depth + promise / params::noisy_see_history_divisor();
+                params::noisy_see_margin() * depth + history / params::noisy_see_history_divisor();
             let is_futile = || {
                 depth <= params::noisy_futility_depth()
                     && picker.is_at_bad_noisy()
@@ -250,14 +223,16 @@ impl Search<'_> {
 
         // Quiet moves are judged at the depth that they would be searched to.
         let reduced = (depth - self.lmr_table.get(depth, number) / 1024).max(0);
+        if depth <= params::history_prune_depth()
+            && history < -params::history_prune_margin() * depth
+        {
+            return true;
+        }
         let hope = params::futility_base()
-            + params::futility_margin() * depth * depth / 16
-            + params::futility_per_ply() * reduced
-            + promise / params::futility_priority_divisor()
-            + when(self.root.is_decided, params::decided_futility())
-            - when(node.is_threatened(), params::futility_threatened());
+            + params::futility_margin() * reduced
+            + history / params::futility_history_divisor();
         if reduced <= params::futility_depth() && node.is_futile(mv, hope) {
-            *best = (*best).max(node.alpha + node.lead() + hope);
+            *best = (*best).max(node.eval + hope);
             if !spares_checks {
                 picker.skip_quiet_moves();
             }

@@ -46,12 +46,6 @@ impl Queue {
         self.tickets.push(rank << 16 | Ticket::from(mv.bits()));
     }
 
-    /// The priority of the move that `pop` gave last.
-    #[inline(always)]
-    pub fn last_priority(&self) -> i32 {
-        Queue::PRIORITY_LIMIT - (self.floor.saturating_sub(1) >> 16) as i32 * 4
-    }
-
     /// The best move that is left.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Move> {
@@ -86,8 +80,8 @@ mod tests {
                 }
             });
             moves.sort_by_key(|&(priority, bits)| (-priority, bits));
-            let pop = || queue.pop().map(|mv| (queue.last_priority(), mv.bits()));
-            assert!(std::iter::from_fn(pop).eq(moves));
+            let popped = std::iter::from_fn(|| queue.pop()).map(Move::bits);
+            assert!(popped.eq(moves.iter().map(|&(_, bits)| bits)));
         }
     }
 }

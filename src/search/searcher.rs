@@ -114,8 +114,6 @@ pub(super) struct Frame {
     pub piece_to: PieceTo,
     /// Set if that move is quiet.
     pub quiet: Option<ButterflyKey>,
-    /// Its place among the legal moves, from 1. It counts as the first if they are not all tried.
-    pub number: u8,
     /// By how many plies that move is reduced.
     pub reduction: Depth,
     /// The move that a test of singularity leaves out.
@@ -132,7 +130,6 @@ impl Frame {
         is_cornered: false,
         piece_to: PieceTo::NONE,
         quiet: None,
-        number: 1,
         reduction: 0,
         excluded: Move::NONE,
         killer: Move::NONE,
@@ -220,7 +217,7 @@ impl Search<'_> {
     #[inline(always)]
     pub fn enter(&mut self, position: &Position, ply: usize, mv: Move) -> Position {
         let frame = self.frame(ply);
-        (frame.piece_to, frame.number) = (PieceTo::of(position, mv), 1);
+        frame.piece_to = PieceTo::of(position, mv);
         frame.quiet = (!position.is_noisy(mv)).then(|| ButterflyKey::of(position, mv));
         let child = position.play(mv);
         self.evaluator.prefetch(&child);
@@ -233,8 +230,7 @@ impl Search<'_> {
     pub fn enter_null(&mut self, position: &Position, ply: usize) -> Position {
         let child = position.pass();
         self.tt.prefetch(child.key());
-        let frame = self.frame(ply);
-        (frame.piece_to, frame.quiet, frame.number) = (PieceTo::NONE, None, 1);
+        (self.frame(ply).piece_to, self.frame(ply).quiet) = (PieceTo::NONE, None);
         self.trail.push_barrier(&child);
         self.count_node();
         child
