@@ -163,15 +163,6 @@ impl Position {
         })
     }
 
-    /// The pieces of the side to move that a cheaper man attacks.
-    #[inline(always)]
-    pub fn threatened_by_lesser(&self) -> Bitboard {
-        let threatened = self.threats.by_pawn
-            | self.threats.by_minor & self.role(Role::Rook)
-            | self.threats.by_rook & self.role(Role::Queen);
-        threatened & self.non_pawns(self.turn)
-    }
-
     /// The squares on which another position has something else.
     #[inline(always)]
     pub fn differences(&self, other: &Position) -> Bitboard {

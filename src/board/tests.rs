@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 use shakmaty::fen::Fen;
-use shakmaty::{Chess, EnPassantMode, Position as _, Square};
+use shakmaty::{Chess, EnPassantMode, Position as _};
 
 use super::*;
 use crate::train::openings::chess960_start;
@@ -193,18 +193,6 @@ fn a_king_is_cornered_when_it_has_no_step_and_the_enemy_is_near() {
         ("6rk/6pp/8/8/8/8/8/K5N1 b - -", false),
     ] {
         assert_eq!(game(fen).position().is_cornered(), is_cornered, "{fen}");
-    }
-}
-
-#[test]
-fn a_piece_is_threatened_by_a_cheaper_man_only() {
-    for (fen, squares) in [
-        ("7k/8/8/3p4/2N1P3/8/8/K7 w - -", &[Square::C4][..]),
-        ("7k/8/8/3b4/2N1R3/8/8/K7 w - -", &[Square::E4]),
-        ("7k/8/8/2q1R1r1/8/8/8/K7 b - -", &[Square::C5]),
-        ("7k/8/8/3q4/2N1R3/8/8/K7 w - -", &[]),
-    ] {
-        assert_eq!(Vec::from_iter(game(fen).position().threatened_by_lesser()), squares, "{fen}");
     }
 }
 

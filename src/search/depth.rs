@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::node::{Candidate, Node, NodeType, NonPvNode, Step, TtHit};
+use super::node::{Candidate, Node, NodeType, NonPvNode, Step};
 use super::searcher::Search;
-use super::{Bound, Depth, Score, params};
+use super::{Depth, Score, params};
 use crate::board::{Move, Position};
 
 /// The usual reduction of a late move, in 1024ths of a ply, by depth and move number.
@@ -22,18 +22,6 @@ impl LmrTable {
     #[inline(always)]
     pub fn get(&self, depth: Depth, number: usize) -> i32 {
         self.0[(depth as usize).min(63)][number.min(63)].into()
-    }
-}
-
-impl Node<'_> {
-    /// A guess that saves the test of singularity: the TT move has failed high, though the
-    /// position looks too poor for an ordinary move to do so.
-    #[inline(always)]
-    fn looks_singular(&self) -> bool {
-        self.cut_node
-            && self.tt_hit.bound == Bound::Lower
-            && !self.position.in_check()
-            && self.eval + params::shallow_singular_margin() <= self.alpha
     }
 }
 
@@ -75,7 +63,8 @@ impl Search<'_> {
         }
         // Internal iterative reduction (IIR): without a TT move the order is poor, and a
         // shallower search finds one for next time.
-        if node.depth >= params::iir_depth() && !node.tt_move.is_some() {
+        if (K::PV || node.cut_node) && node.depth >= params::iir_depth() && !node.tt_move.is_some()
+        {
             node.depth -= 1;
         }
     }
@@ -84,15 +73,13 @@ impl Search<'_> {
     #[inline(always)]
     pub(super) fn extension<K: NodeType>(&mut self, node: &Node, mv: Move) -> Step<Depth> {
         let Node { position, depth, ply, tt_hit, .. } = *node;
-        if K::ROOT || mv != node.tt_move || self.room_to_extend(node) <= 0 {
-            return Continue(0);
-        }
-        if depth < params::singular_depth() {
-            return Continue(node.looks_singular().into());
-        }
-        if tt_hit.depth < depth - params::singular_entry_slack()
+        if K::ROOT
+            || mv != node.tt_move
+            || depth < params::singular_depth()
+            || tt_hit.depth < depth - params::singular_entry_slack()
             || !tt_hit.bound.has_lower()
             || tt_hit.score.is_proven()
+            || self.room_to_extend(node) <= 0
         {
             return Continue(0);
         }
@@ -164,9 +151,6 @@ impl Search<'_> {
     ) -> i32 {
         let when = |holds: bool, amount: i32| i32::from(holds) * amount;
         let has_noisy_tt_move = node.tt_move.is_some() && node.position.is_noisy(node.tt_move);
-        let TtHit { score, bound, depth, .. } = node.tt_hit;
-        let tt_fails_low = matches!(bound, Bound::Upper | Bound::Exact) && score <= node.alpha;
-        let tt_is_deep = bound != Bound::Unknown && depth >= node.depth;
         // The count is cleared two plies up, so it is stale at the root.
         let has_easy_cutoffs = !K::ROOT && self.frame(node.ply + 1).cutoffs > 2;
         let record = match candidate.is_noisy {
@@ -176,9 +160,6 @@ impl Search<'_> {
         self.lmr_table.get(node.depth, candidate.number) - record
             + when(!K::PV, params::lmr_off_pv())
             + when(node.cut_node, params::lmr_cut_node())
-            + when(node.cut_node && !node.tt_move.is_some(), params::lmr_cut_node_without_tt_move())
-            + when(tt_fails_low, params::lmr_tt_fails_low())
-            - when(tt_is_deep, params::lmr_tt_is_deep())
             + when(!node.improving, params::lmr_worsening())
             + when(has_noisy_tt_move, params::lmr_noisy_tt_move())
             + when(has_easy_cutoffs, params::lmr_easy_cutoffs())

@@ -184,8 +184,6 @@ impl Search<'_> {
             self.prune_whole_node::<K>(&node)?;
         }
 
-        // For the moves, to stand above beta is as good as to have improved.
-        node.improving |= node.eval > node.beta;
         let alpha = node.alpha;
         let tally = self.search_moves::<K>(&mut node)?;
         if tally.legal_moves == 0 {

@@ -58,18 +58,15 @@ parameters! {
     decided_reverse_futility_depth = 3 in 1..=9;
 
     reverse_futility_depth = 9 in 4..=14;
-    reverse_futility_margin = 55 in 30..=150;
+    reverse_futility_margin = 68 in 30..=150;
     reverse_futility_improving = 62 in 0..=150;
-    /// The margin grows when a cheaper man attacks a piece, and shrinks when none does.
-    reverse_futility_threatened = 56 in 0..=150;
-    reverse_futility_safe = 19 in 0..=60;
     reverse_futility_floor = 18 in 0..=80;
     razor_depth = 4 in 1..=7;
     razor_margin = 270 in 100..=600;
     null_depth = 3 in 2..=5;
-    null_margin = 72 in 0..=300;
+    null_margin = 110 in 0..=300;
     null_margin_per_depth = 14 in 0..=40;
-    null_reduction = 4700 in 2500..=6000;
+    null_reduction = 4300 in 2500..=6000;
     null_reduction_per_depth = 290 in 100..=500;
     null_lead_per_ply = 190 in 80..=400;
     null_verify_depth = 14 in 8..=24;
@@ -80,32 +77,27 @@ parameters! {
     /// A node whose parent was reduced by this many plies gets a ply back if the move turned out well.
     hindsight_reduction = 3 in 1..=5;
     /// It loses a ply if the reduced move cost its side this much.
-    hindsight_margin = 56 in 20..=200;
+    hindsight_margin = 75 in 20..=200;
 
     /// In an ending, moves that fall this far short of the evaluation keep the rest from being pruned.
     only_move_margin = 150 in 30..=400;
     late_move_base = 3 in 1..=8;
-    /// In percent of the depth's square.
-    late_move_growth = 115 in 50..=200;
-    late_move_history_divisor = 3300 in 1500..=8000;
-    /// In 1024ths of the history score: what it adds to the depth at which a quiet move is judged.
-    prune_depth_history = 115 in 0..=300;
     futility_depth = 8 in 3..=12;
-    futility_base = 82 in 30..=300;
+    futility_base = 105 in 30..=300;
     futility_margin = 92 in 40..=200;
-    futility_history_divisor = 290 in 100..=1000;
+    futility_history_divisor = 350 in 100..=1000;
     noisy_futility_depth = 6 in 2..=10;
     noisy_futility_margin = 110 in 40..=250;
     history_prune_depth = 5 in 2..=8;
-    history_prune_margin = 5200 in 1000..=9000;
-    quiet_see_margin = 25 in 8..=60;
+    history_prune_margin = 3600 in 1000..=9000;
+    quiet_see_margin = 22 in 8..=60;
     noisy_see_margin = 92 in 40..=180;
     noisy_see_history_divisor = 64 in 16..=256;
-    quiescence_futility = 115 in 40..=300;
+    quiescence_futility = 135 in 40..=300;
     /// The most that the evaluation makes of a piece, in percent of its exchange value.
     quiescence_victim = 165 in 100..=250;
     quiescence_see = 30 in 0..=150;
-    quiescence_moves = 4 in 2..=8;
+    quiescence_moves = 3 in 2..=8;
 
     /// In percent of the iteration's depth: no extension makes a line longer than this.
     extension_limit = 160 in 110..=250;
@@ -115,71 +107,64 @@ parameters! {
     singular_entry_slack = 3 in 1..=5;
     /// In sixteenths of a centipawn for each ply.
     singular_margin = 17 in 6..=48;
-    /// Below that depth, a TT move counts as singular if the evaluation is this far short of alpha.
-    shallow_singular_margin = 20 in 0..=100;
     double_extension_margin = 14 in 0..=60;
     triple_extension_margin = 85 in 30..=250;
 
-    lmr_base = 850 in 0..=1600;
-    lmr_slope = 440 in 250..=650;
+    lmr_base = 780 in 0..=1600;
+    lmr_slope = 430 in 250..=650;
     lmr_noisy = 1100 in 0..=2500;
-    lmr_off_pv = 980 in 0..=2000;
-    lmr_was_pv = 520 in 0..=2000;
-    lmr_cut_node = 1500 in 0..=2500;
-    lmr_cut_node_without_tt_move = 600 in 0..=2000;
-    lmr_worsening = 730 in 0..=2000;
-    lmr_check = 920 in 0..=2000;
-    lmr_noisy_tt_move = 630 in 0..=2000;
-    /// The TT expects the node to fail low; its entry is at least as deep as the node.
-    lmr_tt_fails_low = 600 in 0..=2000;
-    lmr_tt_is_deep = 550 in 0..=2000;
+    lmr_off_pv = 620 in 0..=2000;
+    lmr_was_pv = 800 in 0..=2000;
+    lmr_cut_node = 1350 in 0..=2500;
+    lmr_worsening = 640 in 0..=2000;
+    lmr_check = 860 in 0..=2000;
+    lmr_noisy_tt_move = 750 in 0..=2000;
     lmr_easy_cutoffs = 700 in 0..=2000;
     /// In 1024ths of the history score.
-    lmr_quiet_history = 85 in 30..=300;
-    lmr_noisy_history = 105 in 30..=300;
+    lmr_quiet_history = 105 in 30..=300;
+    lmr_noisy_history = 130 in 30..=300;
     /// For each centipawn of correction: a misjudged position deserves a closer look.
     lmr_correction = 7 in 0..=25;
     /// Helpers reduce more or less than the main thread, in steps of this.
     lmr_thread_step = 200 in 0..=600;
     /// A first move without the TT's word loses a ply if LMR would take this much from it.
     first_move_reduction = 2300 in 1000..=5000;
-    deeper_margin = 46 in 10..=120;
+    deeper_margin = 42 in 10..=120;
     shallower_margin = 8 in 0..=30;
 
-    bonus_per_depth = 265 in 80..=450;
-    bonus_offset = 105 in 0..=300;
-    bonus_most = 2400 in 800..=4000;
-    penalty_per_depth = 208 in 80..=500;
+    bonus_per_depth = 210 in 80..=450;
+    bonus_offset = 90 in 0..=300;
+    bonus_most = 2100 in 800..=4000;
+    penalty_per_depth = 240 in 80..=500;
     penalty_offset = 70 in 0..=300;
-    penalty_most = 1450 in 800..=4000;
+    penalty_most = 1700 in 800..=4000;
     /// In 128ths: what is left of the penalty after each quiet move.
     penalty_left = 120 in 96..=128;
-    wide_cutoff_margin = 100 in 30..=250;
+    wide_cutoff_margin = 90 in 30..=250;
     /// In percent of the bonus, for the move of a TT cutoff and for one that was searched again.
-    tt_cutoff_share = 50 in 0..=150;
-    research_share = 42 in 0..=150;
+    tt_cutoff_share = 60 in 0..=150;
+    research_share = 50 in 0..=150;
     /// In percent of the bonus, for the move that led to a node where nothing worked.
     refutation_share = 55 in 0..=150;
     /// For each centipawn that a quiet move changed the evaluation by.
-    swing_bonus = 7 in 0..=20;
-    swing_offset = 21 in 0..=80;
+    swing_bonus = 5 in 0..=20;
+    swing_offset = 30 in 0..=80;
     swing_most = 120 in 40..=300;
 
-    order_victim = 18 in 4..=32;
+    order_victim = 14 in 4..=32;
     order_see_divisor = 48 in 16..=128;
-    order_escape = 11000 in 0..=25000;
-    order_threat = 5500 in 0..=15000;
+    order_escape = 9000 in 0..=25000;
     order_check = 6500 in 0..=20000;
 
     /// The weights of the corrections, in 128ths.
     correction_pawn = 62 in 0..=160;
     correction_pieces = 42 in 0..=160;
     correction_minors = 36 in 0..=160;
-    correction_majors = 34 in 0..=160;
-    correction_threats = 44 in 0..=160;
+    correction_majors = 30 in 0..=160;
+    correction_threats = 38 in 0..=160;
     correction_last_move = 42 in 0..=160;
     correction_last_two_moves = 42 in 0..=160;
-    correction_rate = 8 in 2..=20;
+    correction_rate = 7 in 2..=20;
 
     /// The clock is spread over this many moves at the start, and one fewer every few moves.
     time_horizon = 29 in 15..=45;

@@ -6,7 +6,6 @@ use shakmaty::{Bitboard, Role};
 use super::history::{Context, History};
 use super::params;
 use super::queue::Queue;
-use crate::board::geometry::{pawn_attacks, piece_attacks};
 use crate::board::{MAX_MOVES, Move, Position, role_index, see_value};
 use crate::dispatch::with_best_instructions;
 
@@ -187,7 +186,6 @@ fn list_quiet(queue: &mut Queue, position: &Position, history: &History, context
     // By role: where a cheaper piece could take it, and where it would give a safe check.
     let danger = [none, threats.by_pawn, threats.by_pawn, threats.by_minor, threats.by_rook, none];
     let checks = Role::ALL.map(|role| position.checking_squares(role) & !threats.all);
-    let offence = threatening_squares(position);
     let records = history.quiet_histories(position, context);
     queue.fill(
         #[inline(always)]
@@ -200,32 +198,12 @@ fn list_quiet(queue: &mut Queue, position: &Position, history: &History, context
                         i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
                     let priority = records.of(role, mv)
                         + params::order_escape() * escape
-                        + params::order_threat()
-                            * i32::from(offence[role_index(role)].contains(mv.to()))
                         + params::order_check() * i32::from(checks.contains(mv.to()));
                     queue.push(mv, priority);
                 },
             );
         },
     );
-}
-
-/// By role: the fairly safe squares from which it would attack a dearer piece.
-#[inline(always)]
-fn threatening_squares(position: &Position) -> [Bitboard; 6] {
-    let (them, threats, none) = (!position.turn(), position.threats(), Bitboard::EMPTY);
-    let (rooks, queens) = (position.pieces(them, Role::Rook), position.pieces(them, Role::Queen));
-    let aiming_at = |role: Role, prey: Bitboard| {
-        prey.into_iter().fold(none, |all, at| all | piece_attacks(role, at, position.occupied()))
-    };
-    [
-        pawn_attacks(them, position.non_pawns(them)) & !threats.by_pawn,
-        aiming_at(Role::Knight, rooks | queens) & !threats.all,
-        aiming_at(Role::Bishop, rooks) & !threats.all,
-        aiming_at(Role::Rook, queens) & !threats.by_rook,
-        none,
-        none,
-    ]
 }
 
 #[cfg(test)]
@@ -248,22 +226,6 @@ mod tests {
             moves.sort_by_key(|mv| mv.bits());
             legal.sort_by_key(|mv| mv.bits());
             assert_eq!(moves, legal, "{}", game.fen());
-        }
-    }
-
-    #[test]
-    fn a_threat_to_a_dearer_piece_comes_first_among_the_quiet_moves() {
-        let history = bytemuck::zeroed_box::<History>();
-        for (fen, threat) in [
-            ("7k/8/8/3n4/8/4P3/8/K7 w - -", "e3e4"),
-            ("k7/8/4p3/8/3N4/8/8/7K b - -", "e6e5"),
-            ("7k/8/8/8/1r6/8/8/K3N3 w - -", "e1c2"),
-            ("7k/8/8/r7/8/8/8/2B3K1 w - -", "c1d2"),
-        ] {
-            let game = game(fen);
-            let moves = picked(MovePicker::new(Move::NONE, Move::NONE), game.position(), &history);
-            let first = moves.iter().find(|&&mv| !game.position().gives_check(mv)).unwrap();
-            assert_eq!(format!("{}{}", first.from(), first.to()), threat, "{fen}");
         }
     }
 

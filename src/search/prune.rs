@@ -23,18 +23,6 @@ impl Node<'_> {
         !(best.is_loss() || is_ending && is_short)
     }
 
-    /// Whether so many moves have failed that this one will too. A good history buys it time.
-    #[inline(always)]
-    fn is_late(&self, candidate: Candidate) -> bool {
-        let usual =
-            params::late_move_base() + self.depth * self.depth * params::late_move_growth() / 100;
-        let credit = match candidate.is_noisy {
-            true => 0,
-            false => (candidate.history / params::late_move_history_divisor()).max(-1),
-        };
-        candidate.number as i32 > usual / (2 - i32::from(self.improving)) + credit
-    }
-
     /// Whether a move that gains `hope` at most cannot raise alpha.
     #[inline(always)]
     fn is_futile(&self, mv: Move, hope: i32) -> bool {
@@ -73,11 +61,7 @@ impl Search<'_> {
         let position = node.position;
         let pieces = position.non_pawns(position.turn());
         let is_calm = node.improving && pieces.is_disjoint(position.threats().by_pawn);
-        let risk = match position.threatened_by_lesser().any() {
-            true => params::reverse_futility_threatened(),
-            false => -params::reverse_futility_safe(),
-        };
-        let margin = params::reverse_futility_margin() * node.depth + risk
+        let margin = params::reverse_futility_margin() * node.depth
             - params::reverse_futility_improving() * i32::from(is_calm)
             + node.correction / 2;
         // The evaluation of a decided game leads to no mate, except that of a bare king.
@@ -207,7 +191,8 @@ impl Search<'_> {
         if !self.is_selective() || position.non_pawns(position.turn()).is_empty() && depth > 2 {
             return false;
         }
-        let is_late = node.is_late(candidate);
+        let patience = (params::late_move_base() + depth * depth) / (2 - i32::from(node.improving));
+        let is_late = number as i32 > patience;
         // Against a cornered king any check may mate, and any sacrifice may be sound.
         if node.has_cornered {
             return is_late && !candidate.is_noisy && !position.gives_check(mv);
@@ -237,8 +222,7 @@ impl Search<'_> {
         }
 
         // Quiet moves are judged at the depth that they would be searched to.
-        let credit = history * params::prune_depth_history() / 1024;
-        let reduced = (depth - (self.lmr_table.get(depth, number) - credit) / 1024).max(0);
+        let reduced = (depth - self.lmr_table.get(depth, number) / 1024).max(0);
         if depth <= params::history_prune_depth()
             && history < -params::history_prune_margin() * depth
         {
