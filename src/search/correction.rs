@@ -15,7 +15,8 @@ const KINDS: usize = 8;
 /// An entry counts in this many parts of a centipawn.
 const GRAIN: i32 = 128;
 
-type Slots = [usize; KINDS];
+/// Where a position's entry of each kind is.
+pub type Slots = [usize; KINDS];
 
 #[derive(Zeroable)]
 pub struct Corrections([[[HistoryEntry; 2]; SLOTS]; KINDS]);

@@ -6,7 +6,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
 
-use super::correction::{fading_plies, is_correctable};
+use super::correction::{Slots, fading_plies, is_correctable};
 use super::picker::MovePicker;
 use super::searcher::Search;
 use super::transposition::TtEntry;
@@ -174,9 +174,10 @@ impl Search<'_> {
     #[inline(always)]
     fn visit<K: NodeType>(&mut self, mut node: Node) -> Step<Score> {
         self.apply_rules::<K>(&mut node)?;
+        let slots = self.locate_corrections(&node);
         self.probe_tt::<K>(&mut node)?;
         self.probe_tablebases::<K>(&node)?;
-        self.static_evaluation(&mut node);
+        self.static_evaluation(&mut node, slots);
         self.compare_with_earlier(&mut node);
         if self.is_selective() {
             self.watch_the_kings(&mut node);
@@ -203,7 +204,7 @@ impl Search<'_> {
     #[inline(always)]
     fn search_moves<K: NodeType>(&mut self, node: &mut Node) -> Step<Tally> {
         let (position, ply, context) = (node.position, node.ply, self.context(node.ply));
-        let mut picker = MovePicker::new(node.tt_move, self.frame(ply).killer);
+        let mut picker = MovePicker::new(self.tt, node.tt_move, self.frame(ply).killer);
         let mut tally = Tally {
             score: -Score::INFINITE,
             best: Move::NONE,
@@ -232,6 +233,7 @@ impl Search<'_> {
             }
 
             self.tt.prefetch(position.likely_key_after(mv));
+            picker.look_ahead(position);
             if K::ROOT {
                 self.turn_to_root_move(mv, candidate.number);
             }
@@ -402,14 +404,19 @@ impl Search<'_> {
         Continue(())
     }
 
+    /// This comes before the probe of the TT, so that the two wait for memory together.
+    #[inline(always)]
+    pub(super) fn locate_corrections(&self, node: &Node) -> Slots {
+        self.corrections.locate(node.position, self.context(node.ply))
+    }
+
     /// Evaluates the position, unless it is in check.
     #[inline(always)]
-    pub(super) fn static_evaluation(&mut self, node: &mut Node) {
+    pub(super) fn static_evaluation(&mut self, node: &mut Node, slots: Slots) {
         if node.position.in_check() {
             return;
         }
         let position = node.position;
-        let slots = self.corrections.locate(position, self.context(node.ply));
         node.raw_eval = node.tt_hit.raw_eval.unwrap_or_else(|| self.raw_eval(position));
         let mut eval = i32::from(node.raw_eval);
         if self.is_selective() {

@@ -4,8 +4,8 @@ use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Role};
 
 use super::history::{Context, History};
-use super::params;
 use super::queue::Queue;
+use super::{TranspositionTable, params};
 use crate::board::{MAX_MOVES, Move, Position, role_index, see_value};
 use crate::dispatch::with_best_instructions;
 
@@ -27,7 +27,9 @@ fn out_of_line(list: impl FnOnce()) {
 }
 
 /// Yields each legal move once, the most promising first.
-pub struct MovePicker {
+pub struct MovePicker<'a> {
+    /// The picker knows first which entries will be wanted, so it starts loading them.
+    tt: &'a TranspositionTable,
     stage: Stage,
     tt_move: Move,
     killer: Move,
@@ -40,11 +42,12 @@ pub struct MovePicker {
     replayed: usize,
 }
 
-impl MovePicker {
+impl<'a> MovePicker<'a> {
     /// All moves. The TT move must be legal or none.
     #[inline(always)]
-    pub fn new(tt_move: Move, killer: Move) -> MovePicker {
+    pub fn new(tt: &'a TranspositionTable, tt_move: Move, killer: Move) -> MovePicker<'a> {
         MovePicker {
+            tt,
             stage: Stage::TtMove,
             tt_move,
             killer,
@@ -81,6 +84,18 @@ impl MovePicker {
         self.replayed > 0
     }
 
+    /// Starts loading the TT entry of the quiet move that is due next. It arrives while the
+    /// move at hand is searched.
+    #[inline(always)]
+    pub fn look_ahead(&self, position: &Position) {
+        if self.stage == Stage::Quiet
+            && self.wants_quiet
+            && let Some(mv) = self.queue.peek()
+        {
+            self.tt.prefetch(position.likely_key_after(mv));
+        }
+    }
+
     /// The stages fall through, one to the next. A `match` in a loop compiles to a jump table,
     /// which the processor predicts badly.
     #[inline(always)]
@@ -97,7 +112,7 @@ impl MovePicker {
             if self.passes(Stage::ListNoisy, Stage::GoodNoisy) {
                 out_of_line(
                     #[inline(always)]
-                    || list_noisy(&mut self.queue, position, history),
+                    || list_noisy(&mut self.queue, position, history, self.tt),
                 );
             }
             while self.stage == Stage::GoodNoisy {
@@ -165,13 +180,14 @@ impl MovePicker {
 }
 
 #[inline(always)]
-fn list_noisy(queue: &mut Queue, position: &Position, history: &History) {
+fn list_noisy(queue: &mut Queue, position: &Position, history: &History, tt: &TranspositionTable) {
     queue.fill(
         #[inline(always)]
         |queue| {
             position.noisy_moves(
                 #[inline(always)]
                 |_, mv| {
+                    tt.prefetch(position.likely_key_after(mv));
                     let gain = see_value(position.victim(mv)) + see_value(mv.promotion());
                     queue.push(mv, params::order_victim() * gain + history.noisy(position, mv));
                 },
@@ -212,7 +228,9 @@ mod tests {
     use crate::board::tests::{game, random_positions};
     use crate::search::history::PieceTo;
 
-    fn picked(mut picker: MovePicker, position: &Position, history: &History) -> Vec<Move> {
+    fn picked([tt_move, killer]: [Move; 2], position: &Position, history: &History) -> Vec<Move> {
+        let tt = TranspositionTable::new(1).unwrap();
+        let mut picker = MovePicker::new(&tt, tt_move, killer);
         std::iter::from_fn(|| picker.next(position, history, [PieceTo::NONE; 4])).collect()
     }
 
@@ -222,7 +240,7 @@ mod tests {
         for game in random_positions(1, 20) {
             let mut legal = game.position().legal_moves().to_vec();
             let mut any = || rng.choice(&legal).copied().filter(|_| rng.bool()).unwrap_or_default();
-            let mut moves = picked(MovePicker::new(any(), any()), game.position(), &history);
+            let mut moves = picked([any(), any()], game.position(), &history);
             moves.sort_by_key(|mv| mv.bits());
             legal.sort_by_key(|mv| mv.bits());
             assert_eq!(moves, legal, "{}", game.fen());
@@ -235,6 +253,6 @@ mod tests {
         let (position, mut history) = (game.position(), bytemuck::zeroed_box::<History>());
         let trade = Move::new(shakmaty::Square::E7, shakmaty::Square::F6);
         history.reward_noisy(position, trade, -4000);
-        assert_eq!(picked(MovePicker::new(Move::NONE, Move::NONE), position, &history)[0], trade);
+        assert_eq!(picked([Move::NONE; 2], position, &history)[0], trade);
     }
 }

@@ -144,7 +144,7 @@ impl Search<'_> {
         if node.depth < params::probcut_depth() || is_refuted || goal.is_proven() {
             return Continue(());
         }
-        let mut picker = MovePicker::new(node.tt_move, Move::NONE);
+        let mut picker = MovePicker::new(self.tt, node.tt_move, Move::NONE);
         picker.only_winning(position, goal - node.eval);
         while let Some(mv) = picker.next(position, self.history, self.context(ply)) {
             self.tt.prefetch(position.likely_key_after(mv));

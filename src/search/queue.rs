@@ -46,19 +46,30 @@ impl Queue {
         self.tickets.push(rank << 16 | Ticket::from(mv.bits()));
     }
 
-    /// The best move that is left.
+    /// Takes the best move that is left.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Move> {
         self.left = self.left.checked_sub(1)?;
+        let ticket = self.least();
+        self.floor = ticket + 1;
+        Some(Move::from_bits(ticket as u16))
+    }
+
+    /// The move that `pop` would take.
+    #[inline(always)]
+    pub fn peek(&self) -> Option<Move> {
+        (self.left > 0).then(|| Move::from_bits(self.least() as u16))
+    }
+
+    #[inline(always)]
+    fn least(&self) -> Ticket {
         // The vectors are spelled out, since a build with a profile vectorises plain code badly.
         let (mut least, floor) = (u32x8::splat(BLANK), u32x8::splat(self.floor));
         for &chunk in self.tickets.as_chunks::<LANES>().0 {
             // A ticket below the floor wraps around, and comes out larger than all others.
             least = least.min(u32x8::from_array(chunk) - floor);
         }
-        let ticket = self.floor + least.to_array().into_iter().fold(BLANK, Ticket::min);
-        self.floor = ticket + 1;
-        Some(Move::from_bits(ticket as u16))
+        self.floor + least.to_array().into_iter().fold(BLANK, Ticket::min)
     }
 }
 
@@ -80,8 +91,9 @@ mod tests {
                 }
             });
             moves.sort_by_key(|&(priority, bits)| (-priority, bits));
-            let popped = std::iter::from_fn(|| queue.pop()).map(Move::bits);
-            assert!(popped.eq(moves.iter().map(|&(_, bits)| bits)));
+            for best in moves.iter().map(|&(_, bits)| Some(Move::from_bits(bits))).chain([None]) {
+                assert_eq!((queue.peek(), queue.pop()), (best, best));
+            }
         }
     }
 }

@@ -32,8 +32,9 @@ impl Search<'_> {
     #[inline(always)]
     fn settle<K: NodeType>(&mut self, mut node: Node) -> Step<Score> {
         self.apply_rules::<K>(&mut node)?;
+        let slots = self.locate_corrections(&node);
         self.probe_tt::<K>(&mut node)?;
-        self.static_evaluation(&mut node);
+        self.static_evaluation(&mut node, slots);
         self.stand_pat(&mut node)?;
         let (mut score, mut best) = self.search_captures::<K>(&mut node)?;
         if score < node.beta
@@ -70,7 +71,7 @@ impl Search<'_> {
     #[inline(always)]
     fn search_captures<K: NodeType>(&mut self, node: &mut Node) -> Step<(Score, Move)> {
         let (position, ply, context) = (node.position, node.ply, self.context(node.ply));
-        let mut picker = MovePicker::new(node.tt_move, Move::NONE);
+        let mut picker = MovePicker::new(self.tt, node.tt_move, Move::NONE);
         if !position.in_check() {
             let least = if self.is_selective() { -params::quiescence_see() } else { -10_000 };
             picker.only_winning(position, least);
