@@ -26,8 +26,13 @@ mkdir -p dist
 for cpu in x86-64 x86-64-v3; do
     export RUSTFLAGS="-C target-cpu=$cpu -C strip=symbols"
     folder=target/dist-$cpu
-    cargo build --release --locked --target x86_64-unknown-linux-gnu --target-dir "$folder"
-    cp "$folder/x86_64-unknown-linux-gnu/release/plumbline" "dist/plumbline-linux-$cpu"
+    if [ $cpu = x86-64-v3 ]; then
+        make pgo NATIVE="$RUSTFLAGS" EXE="dist/plumbline-linux-$cpu"
+    else
+        # This build holds two searches, and a profile would take the one without AVX2 for cold code.
+        cargo build --release --locked --target x86_64-unknown-linux-gnu --target-dir "$folder"
+        cp "$folder/x86_64-unknown-linux-gnu/release/plumbline" "dist/plumbline-linux-$cpu"
+    fi
     "${windows_build[@]}" --release --locked --target "$windows" --target-dir "$folder"
     cp "$folder/$windows/release/plumbline.exe" "dist/plumbline-windows-$cpu.exe"
 done
