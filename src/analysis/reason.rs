@@ -107,12 +107,21 @@ impl Branch {
         Some(Finding { motif, ..Finding::new(part, self.quote(first, plies), point) })
     }
 
+    /// Whether the reply offers material, and the mover stands no better for taking it.
+    fn meets_a_gambit(&self) -> bool {
+        let standing = self.mover().fold_wb(1, -1) * self.ledgers[0].total();
+        self.sacrifice(1).is_some()
+            && !self.position(1).is_noisy(self.moves[1])
+            && !self.position(0).is_noisy(self.moves[0])
+            && self.score.value() <= standing
+    }
+
     /// The mate or the material that the mover wins, if any.
     pub fn prize(&self, part: Part) -> Option<Finding> {
         let due = self.taken_back();
         match self.score.moves_to_mate() {
             Some(moves @ 1..) => Some(self.mate(part, moves)),
-            _ if self.haul().without(due).pawns() > 0 => {
+            _ if self.haul().without(due).pawns() > 0 && !self.meets_a_gambit() => {
                 self.material(part, due, Motif::find(self, part, true))
             }
             _ => None,
@@ -218,6 +227,7 @@ impl Comparison {
         }
         let due = better.taken_back();
         let missed = match kept.pawns() {
+            1.. if better.meets_a_gambit() => None,
             1.. => better.material(Part::Missed, due, self.motifs(Part::Missed)),
             _ if worse.haul().pawns() == 0 => better.recapture(Part::Missed),
             _ => None,

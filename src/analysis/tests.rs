@@ -237,6 +237,28 @@ fn a_slow_loss_is_told_by_its_first_moves() {
 }
 
 #[test]
+fn a_pawn_that_the_other_side_offers_with_good_play_is_not_won() {
+    let start = play(Game::default(), "e4 e5 Nf3 Nc6 Bc4");
+    let told = |score: i32| {
+        let better = ("Bc5 d4 exd4 O-O d6", Score::estimate(score));
+        let comparison = compare(&start, better, ("f6 d3 d6", Score::estimate(-150)));
+        let findings = [comparison.flaws(), Vec::from_iter(comparison.merit())].concat();
+        sentences("This", &findings)
+    };
+    assert!(!told(-60).contains("wins a pawn"), "{}", told(-60));
+    assert!(told(90).contains("wins a pawn"), "{}", told(90));
+}
+
+#[test]
+fn a_trade_that_ends_both_bishop_pairs_costs_neither_side_its_own() {
+    let start = game("r2qk2r/1pp1bpp1/p1npbn1p/4p3/P1B1P3/2N2N1P/1PPPQPP1/R1B2RK1 w kq -");
+    let (better, worse) = ("b3 O-O d3 Kh8", "Nb1 Bxc4 Qxc4 d5 exd5 Qxd5 d3 Qxc4 dxc4");
+    let comparison = compare(&start, (better, Score::estimate(12)), (worse, Score::estimate(-118)));
+    let told = sentences("This", &comparison.flaws());
+    assert!(!told.contains("bishop pair"), "{told}");
+}
+
+#[test]
 fn material_that_the_position_outweighs_is_told_as_a_sacrifice_or_a_grab() {
     let first = |moves: &str, better: &str, worse: &str| {
         let start = play(Game::default(), moves);

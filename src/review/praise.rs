@@ -18,6 +18,8 @@ use crate::search::{Line, Score};
 
 /// What a search of this depth finds is obvious.
 const NOVICE_DEPTH: u32 = 3;
+/// A search that falls short by these winning chances has not seen the point.
+const UNSEEN: f64 = 0.3;
 /// Every other move must lose these winning chances, for one to be the only move.
 const ONLY: f64 = 0.15;
 /// The rest are in centipawns. Below this score, no move saves anything.
@@ -42,8 +44,10 @@ impl Novice {
         self.0.reset();
     }
 
-    fn finds(&mut self, game: &Game, mv: Move) -> bool {
-        self.0.search(game, &Limits::depth(NOVICE_DEPTH), || false, |_| {}).best().moves[0] == mv
+    /// To hit on the move with no idea of what it wins is not to find it.
+    fn finds(&mut self, game: &Game, best: &Line) -> bool {
+        let report = self.0.search(game, &Limits::depth(NOVICE_DEPTH), || false, |_| {});
+        report.best().moves[0] == best.moves[0] && loss(best.score, report.best().score) < UNSEEN
     }
 }
 
@@ -115,7 +119,7 @@ impl Examiner<'_> {
         let offers =
             captures.into_iter().filter_map(|it| self.at(0.5, |quick| quick.offer(game, mv, it)));
         let offer = offers.min_by_key(|(_, taken)| taken.score);
-        if offer.is_none() && (is_natural(game, best) || novice.finds(game, mv)) {
+        if offer.is_none() && (is_natural(game, best) || novice.finds(game, best)) {
             return None;
         }
         let rival = self.at(0.25, |quick| quick.best_but(game, mv))?;

@@ -48,7 +48,8 @@ pub fn find(step: &Step) -> Vec<Candidate> {
     let traded = Man { square: step.mv().to(), ..step.mover() };
     let mut deeds = Vec::new();
     let mut add = |act, man, side, measure| deeds.push(step.deed(act, man, side, measure));
-    if has_pair(before, loser) && !has_pair(after, loser) && has_pair(other, loser) {
+    let loses_pair = |side| has_pair(before, side) && !has_pair(after, side);
+    if loses_pair(loser) && !loses_pair(gainer) && has_pair(other, loser) {
         add(Act::EndsBishopPair, traded, loser, Measure::Feature(Theme::BishopPair, loser));
     }
     if is_only_here && piece_count(after) == 0 {
