@@ -2,6 +2,8 @@
 
 use shakmaty::{Bitboard, Color, File, Rank, Role, Square, attacks};
 
+use super::sliders::{bishop_attacks, rook_attacks};
+
 const FILE_A: u64 = Bitboard::from_file(File::A).0;
 const FILE_H: u64 = Bitboard::from_file(File::H).0;
 
@@ -112,9 +114,9 @@ pub fn piece_attacks(role: Role, from: Square, occupied: Bitboard) -> Bitboard {
     match role {
         Role::Pawn => Bitboard::EMPTY,
         Role::Knight => attacks::knight_attacks(from),
-        Role::Bishop => attacks::bishop_attacks(from, occupied),
-        Role::Rook => attacks::rook_attacks(from, occupied),
-        Role::Queen => attacks::queen_attacks(from, occupied),
+        Role::Bishop => bishop_attacks(from, occupied),
+        Role::Rook => rook_attacks(from, occupied),
+        Role::Queen => bishop_attacks(from, occupied) | rook_attacks(from, occupied),
         Role::King => attacks::king_attacks(from),
     }
 }

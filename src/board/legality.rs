@@ -3,6 +3,7 @@
 use shakmaty::{Bitboard, Role, Square, attacks};
 
 use super::geometry::{forward, piece_attacks, ranks};
+use super::sliders::rook_attacks;
 use super::{Move, Position};
 
 impl Position {
@@ -70,7 +71,7 @@ impl Position {
         // In Chess960 the rook itself may be all that shields the king's target square.
         others.is_disjoint(king_path | path(rook, wing.rook_to(us)))
             && king_path.is_disjoint(self.threats.all)
-            && attacks::rook_attacks(wing.king_to(us), others.with(wing.rook_to(us)))
+            && rook_attacks(wing.king_to(us), others.with(wing.rook_to(us)))
                 .is_disjoint(self.straight_sliders() & self.side(!us))
     }
 }

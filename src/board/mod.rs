@@ -13,6 +13,7 @@ mod notation;
 mod play;
 mod position;
 mod see;
+pub mod sliders;
 #[cfg(test)]
 pub mod tests;
 

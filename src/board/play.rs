@@ -3,6 +3,7 @@
 use shakmaty::{Bitboard, Color, Role, Square, attacks};
 
 use super::position::Threats;
+use super::sliders::{bishop_rays, rook_rays};
 use super::{Move, Position, geometry, keys, role_index};
 use crate::dispatch::with_best_instructions;
 
@@ -155,8 +156,8 @@ impl Position {
     /// The pieces of either side that stand alone between `target` and a slider of `attacker`.
     #[inline(always)]
     fn shields(&self, target: Square, attacker: Color) -> Bitboard {
-        let aligned = attacks::bishop_attacks(target, Bitboard::EMPTY) & self.diagonal_sliders()
-            | attacks::rook_attacks(target, Bitboard::EMPTY) & self.straight_sliders();
+        let aligned = bishop_rays(target) & self.diagonal_sliders()
+            | rook_rays(target) & self.straight_sliders();
         let mut shields = Bitboard::EMPTY;
         for slider in aligned & self.side(attacker) {
             let between = attacks::between(target, slider) & self.occupied();

@@ -2,6 +2,7 @@
 
 use shakmaty::{Bitboard, Color, Role, Square, attacks};
 
+use super::sliders::{bishop_attacks, rook_attacks};
 use super::{Move, geometry, keys};
 
 /// A role as an index from 0 (pawn) to 5 (king).
@@ -233,8 +234,8 @@ impl Position {
             | pawns(Color::Black)
             | attacks::knight_attacks(square) & self.role(Role::Knight)
             | attacks::king_attacks(square) & self.role(Role::King)
-            | attacks::bishop_attacks(square, occupied) & self.diagonal_sliders()
-            | attacks::rook_attacks(square, occupied) & self.straight_sliders()
+            | bishop_attacks(square, occupied) & self.diagonal_sliders()
+            | rook_attacks(square, occupied) & self.straight_sliders()
     }
 
     /// The squares from which a piece of the side to move would attack the enemy king.

@@ -2,6 +2,7 @@
 
 use shakmaty::{Bitboard, Role, Square, attacks};
 
+use super::sliders::{bishop_attacks, rook_attacks};
 use super::{Move, Position};
 
 /// What a piece counts for in an exchange: the 1, 3, 3, 5, 9 that players learn.
@@ -66,8 +67,8 @@ impl Position {
             (leader, lead) = (!leader, exposed - lead - 1);
             exposed = see_value(Some(role));
             occupied ^= (replies & self.role(role)).isolate_first();
-            attackers |= attacks::bishop_attacks(to, occupied) & self.diagonal_sliders()
-                | attacks::rook_attacks(to, occupied) & self.straight_sliders();
+            attackers |= bishop_attacks(to, occupied) & self.diagonal_sliders()
+                | rook_attacks(to, occupied) & self.straight_sliders();
             attackers &= occupied;
         }
         leader == self.turn

@@ -7,6 +7,7 @@ use shakmaty::{Bitboard, Color, File, Role, Square, attacks};
 
 use crate::board::Position;
 use crate::board::geometry::{beside, edge_distance, forward, ranks, relative_rank};
+use crate::board::sliders::{bishop_attacks, rook_attacks};
 use crate::eval::attacks::Attacks;
 use crate::eval::sink::Sink;
 use crate::eval::term::{Axis, FILE_PAIRS, PIECES, TURN, cases, piece_index, steps, terms, up_to};
@@ -109,8 +110,8 @@ pub fn danger(position: &Position, us: Color, attacks: &Attacks, sink: &mut impl
 
     let safe = !ours.all | weak & theirs.twice;
     let blockers = position.occupied() ^ position.pieces(us, Role::Queen);
-    let diagonal = attacks::bishop_attacks(king, blockers);
-    let straight = attacks::rook_attacks(king, blockers);
+    let diagonal = bishop_attacks(king, blockers);
+    let straight = rook_attacks(king, blockers);
     let mut checkers = 0_usize;
     for (role, lines) in [
         (Role::Knight, attacks::knight_attacks(king)),

@@ -1,9 +1,10 @@
 //! Piece placement: the posts, files and diagonals that the pawns make good or bad.
 
-use shakmaty::{Bitboard, Color, File, Role, Square, attacks};
+use shakmaty::{Bitboard, Color, File, Role, Square};
 
 use crate::board::Position;
 use crate::board::geometry::{ahead, beside, files_of, forward, ranks, shade_of};
+use crate::board::sliders::bishop_rays;
 use crate::eval::attacks::Attacks;
 use crate::eval::sink::Sink;
 use crate::eval::term::{MINORS, cases, piece_index, terms, up_to};
@@ -45,7 +46,7 @@ pub fn piece(
             let shade = shade_of(square);
             sink.one(us, BAD_BISHOP.at([(ours & shade).count().min(8)]), square);
             sink.count(us, FIXED_PAWNS.term(), (blocked & shade).count() as i32, square.into());
-            let targets = attacks::bishop_attacks(square, Bitboard::EMPTY) & theirs;
+            let targets = bishop_rays(square) & theirs;
             sink.count(us, BISHOP_BITES.term(), targets.count() as i32, square.into());
             sink.when((reach & Bitboard::CENTER).more_than_one(), us, LONG_DIAGONAL.term(), square);
         }

@@ -3,6 +3,7 @@
 use shakmaty::{Bitboard, Color, Role, attacks};
 
 use crate::board::geometry::{forward, pawn_attacks, piece_attacks, ranks};
+use crate::board::sliders::{bishop_attacks, rook_attacks};
 use crate::board::{Position, role_index};
 use crate::eval::attacks::Attacks;
 use crate::eval::sink::Sink;
@@ -103,8 +104,8 @@ fn prepared(position: &Position, us: Color, turn: usize, attacks: &Attacks, sink
 
     if let Some(queen) = queen {
         let backed = safe & ours.twice;
-        let diagonal = attacks::bishop_attacks(queen, !empty) & ours.by(Role::Bishop);
-        let straight = attacks::rook_attacks(queen, !empty) & ours.by(Role::Rook);
+        let diagonal = bishop_attacks(queen, !empty) & ours.by(Role::Bishop);
+        let straight = rook_attacks(queen, !empty) & ours.by(Role::Rook);
         sink.when(
             hops.intersects(attacks::knight_attacks(queen)),
             us,
