@@ -7,7 +7,7 @@ use std::sync::Arc;
 use shakmaty::Role;
 
 use super::blend::phase;
-use super::{Entry, Family, LANES, Ledger, Theme, Weights};
+use super::{ALL_LANES, Entry, Family, Ledger, Theme, Weights};
 use crate::board::{Game, Position};
 
 /// Quiet positions from the engine's own games.
@@ -29,7 +29,7 @@ fn likeness(a: Stage, b: Stage) -> f64 {
 /// One entry of the sample, and the number of men that it covers.
 struct Seen {
     stage: Stage,
-    lanes: [i32; LANES],
+    lanes: [i32; ALL_LANES],
     men: f64,
 }
 
@@ -68,11 +68,11 @@ impl Baseline {
     }
 
     /// The usual weights for one man, or one side, at a stage of the game.
-    fn usual(&self, kind: (Theme, Option<Role>), stage: Stage) -> [f64; LANES] {
-        let (mut sums, mut men) = ([0.0; LANES], f64::MIN_POSITIVE);
+    fn usual(&self, kind: (Theme, Option<Role>), stage: Stage) -> [f64; ALL_LANES] {
+        let (mut sums, mut men) = ([0.0; ALL_LANES], f64::MIN_POSITIVE);
         for seen in self.seen.get(&kind).into_iter().flatten() {
             let share = likeness(stage, seen.stage);
-            (0..LANES).for_each(|lane| sums[lane] += share * f64::from(seen.lanes[lane]));
+            (0..ALL_LANES).for_each(|lane| sums[lane] += share * f64::from(seen.lanes[lane]));
             men += share * seen.men;
         }
         sums.map(|sum| sum / men)
@@ -87,8 +87,8 @@ impl Baseline {
             let Some(kind) = kind(entry) else { continue };
             let lanes = known.entry(kind).or_insert_with(|| self.usual(kind, stage(position)));
             let (side, place, factors) =
-                (entry.side, entry.place, ledger.blend.factors(entry.side));
-            let usual = men(entry) * (0..LANES).map(|at| lanes[at] * factors[at]).sum::<f64>();
+                (entry.side, entry.place, &ledger.factors[entry.side as usize]);
+            let usual = men(entry) * (0..ALL_LANES).map(|at| lanes[at] * factors[at]).sum::<f64>();
             entry.value -= usual;
             let is_its_piece = |entry: &&mut Entry| {
                 entry.theme == Theme::Material && entry.place.intersects(place)

@@ -3,17 +3,20 @@
 //! The first two lanes are the middlegame and endgame values. The other six are leanings: what a
 //! term gains or loses in some circumstance. A safe king, say, is worth more to the side that is
 //! ahead. All factors come from the pieces and the learned scale, never from a weight, so the
-//! evaluation stays linear.
+//! evaluation stays linear. The terms of the pawns have further lanes, in `pawn_leanings.rs`.
 
 use shakmaty::{Bitboard, Color, Role};
 
 use super::draws::{Candidates, Rule};
 use super::features::{has_opposite_bishops, material_lead, mating_side, non_pawn_material};
+use super::pawn_leanings::{Circumstances, FULL_CIRCUMSTANCE, PAWN_LANES};
 use super::scaling::{Cell, Scaling, Skeleton, Standing};
 use super::weights::{Total, signs};
 use crate::board::Position;
 
 pub const LANES: usize = 8;
+/// The lanes of a term that has pawn leanings too.
+pub const ALL_LANES: usize = LANES + PAWN_LANES;
 /// The lanes before the leanings.
 pub const PHASES: usize = 2;
 /// The lane of the lead in material: the only one whose factor differs between the sides.
@@ -26,8 +29,8 @@ pub const LANE_NAMES: [&str; LANES] =
 /// The phase with all pieces on the board, and the factor of a lane that counts in full.
 const FULL: i32 = 24;
 const FULL_SCALE: i32 = 16;
-/// What a lane's factor, the scale and the percent multiply to when all count in full.
-const UNIT: i32 = FULL * FULL_SCALE * 100;
+/// What a factor, a circumstance, the scale and the percent multiply to when all count in full.
+const UNIT: i32 = FULL * FULL_CIRCUMSTANCE * FULL_SCALE * 100;
 
 /// From 24, with all the pieces on the board, to 0 with none.
 #[inline(always)]
@@ -68,11 +71,8 @@ pub struct Blend {
 impl Blend {
     #[inline(always)]
     pub fn of(position: &Position, scaling: &Scaling) -> Blend {
-        Blend::of_material(position, scaling).with_squares(
-            position,
-            Skeleton::of(position),
-            scaling,
-        )
+        let pawns = Skeleton::of(position);
+        Blend::of_material(position, scaling).with_squares(position, pawns, scaling)
     }
 
     /// The part that the material decides, which the search remembers.
@@ -149,19 +149,40 @@ impl Blend {
         Blend { scale: FULL_SCALE, ..self }
     }
 
-    /// The blended value in whole centipawns, rounded towards zero.
+    /// The factor of the pawn leanings: a half with all the pieces, and one and a half with none.
     #[inline(always)]
-    pub fn apply(self, total: Total) -> i32 {
+    fn pawn_factor(self) -> i32 {
+        let [_, endgame, ..] = self.factors;
+        FULL / 2 + endgame
+    }
+
+    /// The blended value in whole centipawns, rounded towards zero. `pawn_leanings` is what they
+    /// are worth in the position's circumstances.
+    #[inline(always)]
+    pub fn apply(self, total: Total, pawn_leanings: i32) -> i32 {
         let lanes = total.lanes().into_iter().zip(self.factors);
         let sum: i64 = lanes.map(|(value, factor)| i64::from(value) * i64::from(factor)).sum();
+        let sum = sum * i64::from(FULL_CIRCUMSTANCE)
+            + i64::from(pawn_leanings) * i64::from(self.pawn_factor());
         (sum * i64::from(self.scale * self.percent) / i64::from(UNIT)) as i32
     }
 
-    /// What a centipawn in each lane of a side's weight is worth to White.
+    /// What a centipawn in each lane of a side's weight is worth to White, by side.
     #[inline(always)]
-    pub fn factors(self, side: Color) -> [f64; LANES] {
-        let (signs, unit) = (signs(side), f64::from(self.scale * self.percent) / f64::from(UNIT));
-        std::array::from_fn(|lane| f64::from(signs[lane] * self.factors[lane]) * unit)
+    pub fn factors(self, position: &Position) -> [[f64; ALL_LANES]; 2] {
+        let circumstances = Circumstances::of(position, Skeleton::of(position));
+        let unit = f64::from(self.scale * self.percent) / f64::from(UNIT);
+        let mut all = [[0.0; ALL_LANES]; 2];
+        for side in Color::ALL {
+            let (usual, of_pawns) = all[side as usize].split_at_mut(LANES);
+            for ((place, sign), factor) in usual.iter_mut().zip(signs(side)).zip(self.factors) {
+                *place = f64::from(sign * factor * FULL_CIRCUMSTANCE) * unit;
+            }
+            for (place, factor) in of_pawns.iter_mut().zip(circumstances.factors(side)) {
+                *place = f64::from(factor * self.pawn_factor()) * unit;
+            }
+        }
+        all
     }
 
     /// The part of the score that drawish material leaves: 1 in most positions.

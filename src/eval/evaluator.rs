@@ -6,6 +6,7 @@ use std::sync::Arc;
 use shakmaty::Bitboard;
 
 use super::pair_sums::{PairSums, PairTables};
+use super::pawn_leanings::{Circumstances, PawnLeanings};
 use super::scaling::Skeleton;
 use super::sink::Sum;
 use super::weights::Total;
@@ -19,17 +20,28 @@ use crate::prefetch::prefetch;
 pub const MAX_EVAL: i32 = 19_000;
 
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-struct Cached {
+struct Pawns {
     key: u64,
     sum: Total,
+    leanings: PawnLeanings,
     passers: u64,
     skeleton: Skeleton,
 }
 
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-struct Material {
-    key: u64,
+struct PawnsAndKings {
     sum: Total,
+    key: u64,
+    passers: u64,
+    /// What the pawn leanings so far are worth in the circumstances.
+    leanings: i32,
+    skeleton: Skeleton,
+}
+
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+struct Material {
+    sum: Total,
+    key: u64,
     blend: Blend,
 }
 
@@ -45,15 +57,20 @@ impl Material {
     }
 }
 
+// One prefetch loads one cache line.
+const _: () = assert!(size_of::<PawnsAndKings>() == 64);
+
 const CACHE_SIZE: usize = 1 << 13;
 const MATERIAL_SLOTS: usize = 1 << 10;
 
-/// All that is remembered. It fits one huge page.
+/// All that is remembered. It fits two huge pages.
 #[derive(bytemuck::Zeroable)]
 struct Caches {
     /// A zeroed entry is also the right one for a board without pawns, whose key is zero.
-    pawns: [Cached; CACHE_SIZE],
-    pawns_and_kings: [Cached; CACHE_SIZE],
+    pawns: [Pawns; CACHE_SIZE],
+    pawns_and_kings: [PawnsAndKings; CACHE_SIZE],
+    /// These belong to `pawns_and_kings`, but are wanted again only for passed pawns.
+    circumstances: [Circumstances; CACHE_SIZE],
     material: [Material; MATERIAL_SLOTS],
     pair_tables: PairTables,
 }
@@ -98,9 +115,14 @@ impl Evaluator {
     #[inline(always)]
     fn score(&mut self, position: &Position) -> i32 {
         let (material, pawns) = (self.material(position), self.pawns_and_kings(position));
-        let sum = match features::mating_side(position) {
+        // What needs no sum comes first, so that the search waits less for the score at the end.
+        let blend = self.caches.material[material].blend;
+        let blend = blend.with_squares(position, pawns.skeleton, self.weights.scaling());
+        let circumstances = &self.caches.circumstances[pawns.key as usize % CACHE_SIZE];
+        prefetch(circumstances);
+        let (sum, leanings) = match features::mating_side(position) {
             Some(strong) => {
-                Sum::of(&self.weights, |sum| features::bare_king(position, strong, sum))
+                (Sum::of(&self.weights, |sum| features::bare_king(position, strong, sum)), 0)
             }
             None => {
                 let known = self.caches.material[material].sum
@@ -108,12 +130,14 @@ impl Evaluator {
                     + self.pairs.of(&self.caches.pair_tables, position);
                 let mut sum = Sum::new(&self.weights);
                 features::with_pieces(position, Bitboard(pawns.passers), &mut sum);
-                known + sum.for_white()
+                let of_passers = match pawns.passers {
+                    0 => 0,
+                    _ => circumstances.worth(sum.pawn_leanings()),
+                };
+                (known + sum.for_white(), pawns.leanings + of_passers)
             }
         };
-        let blend = self.caches.material[material].blend;
-        let blend = blend.with_squares(position, pawns.skeleton, self.weights.scaling());
-        let for_white = blend.apply(sum).clamp(-MAX_EVAL, MAX_EVAL);
+        let for_white = blend.apply(sum, leanings).clamp(-MAX_EVAL, MAX_EVAL);
         position.turn().fold_wb(for_white, -for_white)
     }
 
@@ -130,7 +154,7 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    fn pawns_and_kings(&mut self, position: &Position) -> Cached {
+    fn pawns_and_kings(&mut self, position: &Position) -> PawnsAndKings {
         let key = position.pawn_king_key();
         if self.caches.pawns_and_kings[key as usize % CACHE_SIZE].key != key {
             self.refresh(position, key);
@@ -153,12 +177,24 @@ impl Evaluator {
         if pawns.key != position.pawn_key() {
             let mut sum = Sum::new(&self.weights);
             let passers = features::pawns_alone(position, &mut sum).0;
-            let skeleton = Skeleton::of(position);
-            *pawns = Cached { key: position.pawn_key(), sum: sum.for_white(), passers, skeleton };
+            *pawns = Pawns {
+                key: position.pawn_key(),
+                sum: sum.for_white(),
+                leanings: sum.pawn_leanings(),
+                passers,
+                skeleton: Skeleton::of(position),
+            };
         }
         let mut sum = Sum::new(&self.weights);
         features::pawns_and_kings(position, Bitboard(pawns.passers), &mut sum);
-        caches.pawns_and_kings[key as usize % CACHE_SIZE] =
-            Cached { key, sum: pawns.sum + sum.for_white(), ..*pawns };
+        let circumstances = Circumstances::of(position, pawns.skeleton);
+        caches.pawns_and_kings[key as usize % CACHE_SIZE] = PawnsAndKings {
+            sum: pawns.sum + sum.for_white(),
+            key,
+            passers: pawns.passers,
+            leanings: circumstances.worth(pawns.leanings + sum.pawn_leanings()),
+            skeleton: pawns.skeleton,
+        };
+        caches.circumstances[key as usize % CACHE_SIZE] = circumstances;
     }
 }

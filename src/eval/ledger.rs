@@ -5,7 +5,7 @@ use shakmaty::{Bitboard, Color, Piece, Role, Square};
 use super::features::{self, table_of};
 use super::sink::Sink;
 use super::term::Term;
-use super::{Blend, Family, LANES, MAX_EVAL, Theme, Weights};
+use super::{ALL_LANES, Blend, Family, MAX_EVAL, Theme, Weights};
 use crate::board::{Position, role_name};
 
 /// One reason in the ledger.
@@ -22,7 +22,7 @@ pub struct Entry {
     /// What stands there, unless the place is a set of mere squares.
     pub piece: Option<Piece>,
     /// The sum of its weights, before blending.
-    pub(super) lanes: [i32; LANES],
+    pub(super) lanes: [i32; ALL_LANES],
     /// Its worth to White in centipawns.
     pub value: f64,
 }
@@ -30,7 +30,7 @@ pub struct Entry {
 impl Entry {
     /// An entry that no table reports.
     pub(super) fn apart(family: Family, theme: Theme, side: Color, value: f64) -> Entry {
-        let (place, lanes) = (Bitboard::EMPTY, [0; LANES]);
+        let (place, lanes) = (Bitboard::EMPTY, [0; ALL_LANES]);
         Entry { family, theme, label: None, side, place, piece: None, lanes, value }
     }
 
@@ -71,6 +71,8 @@ impl Entry {
 pub struct Ledger {
     pub entries: Vec<Entry>,
     pub blend: Blend,
+    /// What a centipawn in each lane is worth to White, by side.
+    pub(super) factors: [[f64; ALL_LANES]; 2],
     /// What the tables of each family add up to for White, by the side that they count for.
     families: [[f64; 2]; Family::ALL.len()],
 }
@@ -105,7 +107,7 @@ impl Recorder<'_> {
             }
             _ => (place, piece),
         };
-        let Ledger { entries, blend, families } = &mut self.ledger;
+        let Ledger { entries, factors, families, .. } = &mut self.ledger;
         let is_same = |entry: &Entry| {
             (entry.theme, entry.side, entry.place, &entry.label) == (theme, side, place, &label)
         };
@@ -113,7 +115,7 @@ impl Recorder<'_> {
         if index == entries.len() {
             entries.push(Entry { label, place, piece, ..Entry::apart(family, theme, side, 0.0) });
         }
-        let (entry, factors) = (&mut entries[index], blend.factors(side));
+        let (entry, factors) = (&mut entries[index], &factors[side as usize]);
         for (lane, &weight) in self.weights.get(term).iter().enumerate() {
             let amount = weight * count;
             entry.lanes[lane] += amount;
@@ -142,7 +144,8 @@ impl Ledger {
         let blend = Blend::of(position, weights.scaling());
         let draw = blend.known_draw(position);
         let shown = if draw.is_some() { blend.unscaled() } else { blend };
-        let ledger = Ledger { entries: Vec::new(), blend: shown, families: Default::default() };
+        let (entries, factors) = (Vec::new(), shown.factors(position));
+        let ledger = Ledger { entries, blend: shown, factors, families: Default::default() };
         let mut recorder = Recorder { position, weights, ledger };
         features::all(position, &mut recorder);
         let mut ledger = recorder.ledger;
@@ -168,8 +171,8 @@ impl Ledger {
 
     /// The score for White in whole centipawns, exactly as the search gets it.
     pub fn total(&self) -> i32 {
-        // True sums are multiples of 1/38,400, so this only undoes floating-point error.
+        // True sums are multiples of 1/307,200, so this only undoes floating-point error.
         let sum = self.sum(|_| true);
-        ((sum + 1e-6_f64.copysign(sum)) as i32).clamp(-MAX_EVAL, MAX_EVAL)
+        ((sum + 1e-7_f64.copysign(sum)) as i32).clamp(-MAX_EVAL, MAX_EVAL)
     }
 }

@@ -80,10 +80,12 @@ impl Scaling {
 /// What the scale asks of the pawns. The search remembers it, and zeros are right for no pawns.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 pub struct Skeleton {
-    passers: [u8; 2],
-    runners: [u8; 2],
-    half_open_files: u8,
-    span: u8,
+    /// By side, up to two.
+    pub passers: [u8; 2],
+    /// By side, as an index into [`RUNNER`].
+    pub runners: [u8; 2],
+    pub half_open_files: u8,
+    pub span: u8,
     /// The pairs of pawns that stand head to head.
     pub rams: u8,
 }

@@ -2,9 +2,13 @@
 
 use shakmaty::{Bitboard, Color, Square};
 
+use super::pawn_leanings::{PAWN_LANES, PawnLeanings};
 use super::term::Term;
-use super::weights::{SLOTS, Total, Weight};
-use super::{TERM_COUNT, Weights};
+use super::weights::{PAWN_SLOTS, SLOTS, Total, Weight};
+use super::{PAWN_TERMS, TERM_COUNT, Weights};
+
+/// A row has a term for each pawn on the board.
+pub const ROW: usize = 16;
 
 /// Receives the features of a position. Each counts for `side`; a flaw has a negative weight.
 pub trait Sink {
@@ -17,10 +21,10 @@ pub trait Sink {
         self.count(side, term, 1, square.into());
     }
 
-    /// Several terms of the large tables hold for the piece on a square.
+    /// The first `length` of some terms of the large tables hold for the piece on a square.
     #[inline(always)]
-    fn row(&mut self, side: Color, terms: impl Iterator<Item = Term>, square: Square) {
-        terms.for_each(|term| self.one(side, term, square));
+    fn row(&mut self, side: Color, terms: [u16; ROW], length: usize, square: Square) {
+        terms[..length].iter().for_each(|&term| self.one(side, term.into(), square));
     }
 
     /// A term may hold for the piece on a square.
@@ -44,16 +48,23 @@ pub trait Sink {
 
 pub struct Sum<'a> {
     weights: &'a [Weight; SLOTS],
+    pawn_leanings: &'a [PawnLeanings; PAWN_SLOTS],
     sides: [Total; 2],
+    pawn_sides: [PawnLeanings; 2],
 }
 
 impl<'a> Sum<'a> {
     #[inline(always)]
     pub fn new(weights: &'a Weights) -> Sum<'a> {
-        Sum { weights: &weights.terms, sides: Default::default() }
+        Sum {
+            weights: &weights.terms,
+            pawn_leanings: &weights.pawn_leanings,
+            sides: Default::default(),
+            pawn_sides: Default::default(),
+        }
     }
 
-    /// The sum, for White, of what `features` reports.
+    /// The sum, for White, of what `features` reports, without any pawn leanings.
     #[inline(always)]
     pub fn of(weights: &Weights, features: impl FnOnce(&mut Sum)) -> Total {
         let mut sum = Sum::new(weights);
@@ -65,22 +76,43 @@ impl<'a> Sum<'a> {
     pub fn for_white(&self) -> Total {
         self.sides[Color::White as usize] + self.sides[Color::Black as usize].reversed()
     }
+
+    #[inline(always)]
+    pub fn pawn_leanings(&self) -> PawnLeanings {
+        self.pawn_sides[Color::White as usize] + self.pawn_sides[Color::Black as usize].reversed()
+    }
+
+    /// The compiler can mostly tell from a term's table whether it has any, so asking is free.
+    #[inline(always)]
+    fn add_pawn_leanings(&mut self, side: Color, term: Term, count: i32) {
+        if PAWN_TERMS.contains(&term) {
+            let leanings = self.pawn_leanings[term - PAWN_TERMS.start];
+            self.pawn_sides[side as usize] += leanings.times([count; PAWN_LANES]);
+        }
+    }
 }
 
 impl Sink for Sum<'_> {
     #[inline(always)]
     fn count(&mut self, side: Color, term: Term, count: i32, _place: Bitboard) {
         self.sides[side as usize] += Total::of_many(self.weights[term % SLOTS], count);
+        self.add_pawn_leanings(side, term, count);
     }
 
     #[inline(always)]
     fn one(&mut self, side: Color, term: Term, _square: Square) {
         self.sides[side as usize] += Total::of(self.weights[term % SLOTS]);
+        self.add_pawn_leanings(side, term, 1);
     }
 
     /// Left to itself the compiler branches here, and the processor often guesses wrong.
     #[inline(always)]
-    fn when(&mut self, holds: bool, side: Color, term: Term, square: Square) {
-        self.one(side, std::hint::select_unpredictable(holds, term, TERM_COUNT), square);
+    fn when(&mut self, holds: bool, side: Color, term: Term, _square: Square) {
+        let or_none = |index: usize, none| std::hint::select_unpredictable(holds, index, none);
+        self.sides[side as usize] += Total::of(self.weights[or_none(term, TERM_COUNT) % SLOTS]);
+        if PAWN_TERMS.contains(&term) {
+            let slot = or_none(term - PAWN_TERMS.start, PAWN_SLOTS - 1);
+            self.pawn_sides[side as usize] += self.pawn_leanings[slot];
+        }
     }
 }

@@ -3,6 +3,8 @@ use std::sync::Arc;
 
 use shakmaty::{Color, EnPassantMode, Position as _, Square};
 
+use super::pawn_leanings::Circumstances;
+use super::scaling::Skeleton;
 use super::*;
 use crate::board::Game;
 use crate::board::tests::{game, random_positions};
@@ -43,8 +45,11 @@ fn remembered_and_running_sums_equal_the_plain_sum_in_any_order() {
         (Evaluator::new(weights.clone()).unwrap(), random_positions(2, 100));
     for _ in 0..2 {
         for game in &games {
-            let sum = sink::Sum::of(&weights, |sum| features::all(game.position(), sum));
-            let plain = Blend::of(game.position(), weights.scaling()).apply(sum);
+            let mut sum = sink::Sum::new(&weights);
+            features::all(game.position(), &mut sum);
+            let blend = Blend::of(game.position(), weights.scaling());
+            let circumstances = Circumstances::of(game.position(), Skeleton::of(game.position()));
+            let plain = blend.apply(sum.for_white(), circumstances.worth(sum.pawn_leanings()));
             assert_eq!(plain, for_white(&mut evaluator, game), "{}", game.fen());
         }
         fastrand::Rng::with_seed(2).shuffle(&mut games);
@@ -62,6 +67,25 @@ fn a_leaning_counts_for_the_side_that_is_ahead_and_against_the_other() {
         ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNB1KBNR b - -", 40),
     ] {
         assert_eq!(evaluator.evaluate(game(fen).position()), for_mover, "{fen}");
+    }
+}
+
+#[test]
+fn a_pawn_leaning_counts_by_the_structure_as_its_own_side_sees_it() {
+    let (span, file_lead) = (LANES, LANES + 11);
+    let shelter = tables().find(|(_, table)| table.key == "pawnless-flank").unwrap().0;
+    // The pawns span five files fewer than usual, and White has pawns on two more files.
+    for (fen, lane, score) in [
+        ("k7/8/8/8/8/8/PP6/7K w - -", span, -15),
+        ("7k/8/8/8/8/8/PP6/K7 w - -", span, 15),
+        ("k7/8/8/8/8/8/PP6/7K w - -", file_lead, 12),
+        ("7k/8/8/8/8/8/PP6/K7 w - -", file_lead, 12),
+        // With half of the pieces on the board it counts two thirds as much.
+        ("kqr5/8/8/8/8/8/PP6/3QR2K w - -", file_lead, 8),
+    ] {
+        let weights = Weights::from_fn(|term, at| 16 * i32::from((term, at) == (shelter, lane)));
+        let mut evaluator = Evaluator::new(weights.into()).unwrap();
+        assert_eq!(for_white(&mut evaluator, &game(fen)), score, "{fen}, lane {lane}");
     }
 }
 
@@ -175,6 +199,9 @@ fn the_largest_weights_and_the_most_pieces_do_not_overflow() {
     let weights = Arc::new(Weights::from_fn(|_, _| i32::MAX).styled(|_| 200));
     let crowded = game("3Q4/1Q4Q1/4Q3/2Q4R/Q4Q2/3Q4/1Q4Rp/1K1BBNNk w - -");
     assert_eq!(Evaluator::new(weights.clone()).unwrap().evaluate(crowded.position()), MAX_EVAL);
+    let passers = game("8/PPPPPPPP/8/K7/8/ppppppp1/7p/7k w - -");
+    let exact = Ledger::of(passers.position(), &weights).total();
+    assert_eq!(Evaluator::new(weights).unwrap().evaluate(passers.position()), exact);
     let mut coefficients = Coefficients::default();
     coefficients.fill(crowded.position());
     assert!(coefficients.of(Color::White).leaning.len() > 16);
@@ -279,6 +306,30 @@ fn weights_of_the_second_version_give_the_scores_that_they_always_gave() {
 }
 
 #[test]
+fn weights_of_the_third_version_give_the_scores_that_they_always_gave() {
+    let weights = Weights::read(&include_bytes!("../../tests/formats/weights-3.txt")[..]).unwrap();
+    let mut evaluator = Evaluator::new(weights.into()).unwrap();
+    for (fen, score) in [
+        ("r1b1kb1r/ppqn1ppp/4p3/1Pp5/2Q2nP1/7P/PB1PPPB1/RN2K1NR w KQkq -", -28),
+        ("8/5k2/8/3K1p2/5P2/8/6P1/8 w - -", 131),
+        ("8/6k1/3P4/6p1/p1K3PP/8/8/8 b - -", 210),
+    ] {
+        assert_eq!(for_white(&mut evaluator, &game(fen)), score, "{fen}");
+    }
+}
+
+#[test]
+fn only_the_terms_of_the_pawns_take_pawn_leanings_and_only_small_ones() {
+    let read = |key: &str, last: i32| {
+        Weights::read(format!("plumbline-weights 4\n{key} {}{last}", "0,".repeat(23)).as_bytes())
+    };
+    assert_ne!(read("pawnless-flank", -500).unwrap(), Weights::zero());
+    let refusal = read("pawnless-flank", 501).unwrap_err().to_string();
+    assert!(refusal.ends_with("16 pawn leanings to 500"), "{refusal}");
+    assert!(read("tempo", 1).unwrap_err().to_string().ends_with("six leanings"));
+}
+
+#[test]
 fn a_name_that_is_missing_counts_as_zero() {
     let weights = Weights::read(&b"plumbline-weights 1\ntempo 7,7 # R\xe9ti\n"[..]).unwrap();
     assert_eq!(Ledger::of(Game::default().position(), &weights).total(), 7);
@@ -289,7 +340,7 @@ fn a_bad_weights_file_is_refused_with_its_line() {
     for (file, message) in [
         ("", "line 1: the file is empty"),
         ("tempo 1,1", "line 1: a weights file starts with"),
-        ("plumbline-weights 4", "line 1: format version 4 is unknown"),
+        ("plumbline-weights 5", "line 1: format version 5 is unknown"),
         ("plumbline-weights 3\nscale-by-lead.0 1,1", "line 2: '1,1' is not a whole percentage"),
         ("plumbline-weights 3\nscale-by-lead.0 101", "line 2: '101' is not a whole percentage"),
         ("plumbline-weights 3\nscale-by-lead.0 1", "line 2: 'scale-by-lead.0' takes 7 weights"),

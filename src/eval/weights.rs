@@ -1,15 +1,19 @@
 //! The weight vector.
 
+use std::array::from_fn;
+use std::iter;
 use std::ops::{Add, AddAssign};
 use std::sync::{Arc, LazyLock};
 
+use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 use shakmaty::Color;
 use wide::{i16x16, i32x8};
 
-use super::blend::{LANES, LEAD, PHASES};
+use super::blend::{ALL_LANES, LANES, LEAD, PHASES};
 use super::features::squares::{FIRST_PLAIN, PAWN_PAIRS};
-use super::features::{TERM_COUNT, tables};
+use super::features::{PAWN_TERMS, TERM_COUNT, table_of};
+use super::pawn_leanings::PawnLeanings;
 use super::scaling::Scaling;
 use super::term::{Family, Term};
 
@@ -20,6 +24,9 @@ use super::term::{Family, Term};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Zeroable, Pod)]
 #[repr(C, align(32))]
 pub struct Weight(pub [i32; LANES]);
+
+/// The numbers of one term, with its pawn leanings if it has any.
+pub type Lanes = ArrayVec<i32, ALL_LANES>;
 
 /// A sum of weights for White, lane by lane, so that one vector addition serves all lanes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Zeroable)]
@@ -60,7 +67,7 @@ impl Total {
 /// Black's lead is the negative of White's, so in that lane the two signs cancel.
 #[inline(always)]
 pub fn signs(side: Color) -> [i32; LANES] {
-    std::array::from_fn(|lane| if side.is_white() || lane == LEAD { 1 } else { -1 })
+    from_fn(|lane| if side.is_white() || lane == LEAD { 1 } else { -1 })
 }
 
 impl Add for Total {
@@ -81,28 +88,35 @@ impl AddAssign for Total {
 
 /// The terms are padded with zeros to a power of two, so that a mask replaces the bounds check.
 pub(super) const SLOTS: usize = (TERM_COUNT + 1).next_power_of_two();
+/// The last of the pawn leanings belongs to no term, and is zero.
+pub(super) const PAWN_SLOTS: usize = PAWN_TERMS.end - PAWN_TERMS.start + 1;
 
 /// One weight for each term, and the scale that they were fitted with.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
     pub(super) terms: Box<[Weight; SLOTS]>,
+    pub(super) pawn_leanings: Box<[PawnLeanings; PAWN_SLOTS]>,
     pub(super) scaling: Scaling,
 }
 
 impl Weights {
-    /// The largest size of a term's numbers. No sum of them overflows, even when a style doubles
-    /// them.
-    pub fn limit(term: Term) -> i32 {
-        if PAWN_PAIRS.contains(&term) { 500 } else { 10_000 }
+    /// The largest size of a number. No sum of them overflows, even when a style doubles them.
+    pub fn limit(term: Term, lane: usize) -> i32 {
+        if PAWN_PAIRS.contains(&term) || lane >= LANES { 500 } else { 10_000 }
     }
 
     /// How many lanes a term uses. The tables of squares are plain: they have no leanings.
     pub fn width(term: Term) -> usize {
-        if term < FIRST_PLAIN { LANES } else { PHASES }
+        match term {
+            FIRST_PLAIN.. => PHASES,
+            _ if PAWN_TERMS.contains(&term) => ALL_LANES,
+            _ => LANES,
+        }
     }
 
     pub fn zero() -> Weights {
-        Weights { terms: bytemuck::zeroed_box(), scaling: Scaling::neutral() }
+        let (terms, pawn_leanings) = (bytemuck::zeroed_box(), bytemuck::zeroed_box());
+        Weights { terms, pawn_leanings, scaling: Scaling::neutral() }
     }
 
     #[inline(always)]
@@ -129,23 +143,37 @@ impl Weights {
     pub fn checksum(&self) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
         hasher.update(bytemuck::cast_slice(&self.terms[..]));
+        hasher.update(bytemuck::cast_slice(&self.pawn_leanings[..]));
         hasher.update(bytemuck::cast_slice(&self.scaling.0[..]));
         hasher.finalize()
     }
 
     /// The lanes that a term uses.
-    pub fn get(&self, term: Term) -> &[i32] {
-        &self.terms[term].0[..Weights::width(term)]
+    pub fn get(&self, term: Term) -> Lanes {
+        let pawn_leanings = || self.pawn_leanings[term - PAWN_TERMS.start].lanes();
+        let lanes = self.terms[term].0.into_iter().chain(iter::once_with(pawn_leanings).flatten());
+        lanes.take(Weights::width(term)).collect()
+    }
+
+    /// Sets a term's first lanes to these, and the rest to zero.
+    pub(super) fn set(&mut self, term: Term, lanes: &[i32]) {
+        let at = |lane: usize| lanes.get(lane).copied().unwrap_or(0);
+        self.terms[term] = Weight(from_fn(at));
+        if PAWN_TERMS.contains(&term) {
+            self.pawn_leanings[term - PAWN_TERMS.start] =
+                PawnLeanings::of(from_fn(|lane| at(LANES + lane)));
+        }
     }
 
     /// Weights from a function of the term and the lane, kept within their limits.
     pub fn from_fn(mut value: impl FnMut(Term, usize) -> i32) -> Weights {
         let mut weights = Weights::zero();
         for term in 0..TERM_COUNT {
-            let limit = Weights::limit(term);
-            for lane in 0..Weights::width(term) {
-                weights.terms[term].0[lane] = value(term, lane).clamp(-limit, limit);
-            }
+            let limited = |lane: usize| {
+                let limit = Weights::limit(term, lane);
+                value(term, lane).clamp(-limit, limit)
+            };
+            weights.set(term, &(0..Weights::width(term)).map(limited).collect::<Lanes>());
         }
         weights
     }
@@ -153,11 +181,10 @@ impl Weights {
     /// These weights with each family scaled by a percentage of at most 200.
     pub fn styled(&self, percent: impl Fn(Family) -> i32) -> Weights {
         let mut styled = self.clone();
-        for (start, table) in tables() {
-            let factor = f64::from(percent(table.family)) / 100.0;
-            for Weight(lanes) in &mut styled.terms[start..start + table.size()] {
-                *lanes = lanes.map(|value| (f64::from(value) * factor).round() as i32);
-            }
+        for term in 0..TERM_COUNT {
+            let factor = f64::from(percent(table_of(term).1.family)) / 100.0;
+            let scaled = |value: i32| (f64::from(value) * factor).round() as i32;
+            styled.set(term, &self.get(term).into_iter().map(scaled).collect::<Lanes>());
         }
         styled
     }

@@ -4,16 +4,19 @@ use std::collections::HashMap;
 use std::io::{self, Read, Write};
 use std::ops::Range;
 
-use super::blend::{LANE_NAMES, PHASES};
+use super::blend::{ALL_LANES, LANE_NAMES, LANES, PHASES};
 use super::features::tables;
+use super::pawn_leanings::PAWN_LANE_NAMES;
 use super::term::{Definition, Term};
-use super::weights::Weight;
+use super::weights::Lanes;
 use super::{Scaling, Weights};
 use crate::text::{Lines, excerpt};
 
 const MAGIC: &str = "plumbline-weights";
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 const MAX_BYTES: u64 = 16 << 20;
+/// How many numbers a weight may be written with, if its term has that many.
+const LENGTHS: [usize; 3] = [PHASES, LANES, ALL_LANES];
 
 /// Why a weights file was refused.
 #[derive(Debug, thiserror::Error)]
@@ -67,20 +70,27 @@ fn check_header(line: &str) -> Result<(), String> {
     }
 }
 
-fn parse_weight(word: &str, term: Term) -> Result<Weight, String> {
-    let (limit, width) = (Weights::limit(term), Weights::width(term));
+fn parse_weight(word: &str, term: Term) -> Result<Lanes, String> {
+    let width = Weights::width(term);
     let refusal = || {
-        let leanings = if width > PHASES { ", with or without six leanings" } else { "" };
-        let word = excerpt(word);
+        let (word, limit) = (excerpt(word), Weights::limit(term, 0));
+        let leanings = match width {
+            PHASES => String::new(),
+            LANES => ", with or without six leanings".to_owned(),
+            _ => format!(
+                ", with or without six leanings and then 16 pawn leanings to {}",
+                Weights::limit(term, LANES)
+            ),
+        };
         format!("'{word}' is not 'middlegame,endgame' in whole numbers to {limit}{leanings}")
     };
-    let (mut weight, mut count) = (Weight::default(), 0);
-    for text in word.split(',') {
+    let mut lanes = Lanes::new();
+    for (lane, text) in word.split(',').enumerate() {
+        let limit = Weights::limit(term, lane);
         let value = text.parse().ok().filter(|value| (-limit..=limit).contains(value));
-        *weight.0.get_mut(count).ok_or_else(refusal)? = value.ok_or_else(refusal)?;
-        count += 1;
+        lanes.push(value.filter(|_| lane < width).ok_or_else(refusal)?);
     }
-    if count == PHASES || count == width { Ok(weight) } else { Err(refusal()) }
+    if LENGTHS.contains(&lanes.len()) { Ok(lanes) } else { Err(refusal()) }
 }
 
 fn parse_percent(word: &str) -> Result<i16, String> {
@@ -89,25 +99,26 @@ fn parse_percent(word: &str) -> Result<i16, String> {
     percent.ok_or_else(|| format!("'{}' is not a whole percentage within ±{limit}", excerpt(word)))
 }
 
-/// Fills the places of the row named `key` from its words.
+/// Sets each place of the row named `key` to its value.
 fn fill<T>(
-    places: &mut [T],
+    places: Range<usize>,
     key: &str,
     values: impl Iterator<Item = Result<T, String>>,
+    mut set: impl FnMut(usize, T),
 ) -> Result<(), String> {
-    let mut values = values.collect::<Result<Vec<T>, String>>()?;
+    let values = values.collect::<Result<Vec<T>, String>>()?;
     if values.len() != places.len() {
         return Err(format!("'{key}' takes {} weights, not {}", places.len(), values.len()));
     }
-    places.swap_with_slice(&mut values);
+    places.zip(values).for_each(|(place, value)| set(place, value));
     Ok(())
 }
 
 /// Leanings that are all zero are left out.
 fn spelled(lanes: &[i32]) -> String {
-    let leans = lanes[PHASES..].iter().any(|&value| value != 0);
-    let shown = if leans { lanes } else { &lanes[..PHASES] };
-    shown.iter().map(i32::to_string).collect::<Vec<_>>().join(",")
+    let is_enough = |&length: &usize| lanes[length..].iter().all(|&value| value == 0);
+    let length = LENGTHS.into_iter().find(is_enough).expect("a term has one of the lengths");
+    lanes[..length].iter().map(i32::to_string).collect::<Vec<_>>().join(",")
 }
 
 impl Weights {
@@ -141,12 +152,13 @@ impl Weights {
                 row.take().ok_or_else(|| invalid(format!("'{key}' is given twice")))?;
             let first = places.start;
             match kind {
-                Kind::Weights => fill(
-                    &mut weights.terms[places],
-                    key,
-                    words.map(|word| parse_weight(word, first)),
-                ),
-                Kind::Scale => fill(&mut weights.scaling.0[places], key, words.map(parse_percent)),
+                Kind::Weights => {
+                    let values = words.map(|word| parse_weight(word, first));
+                    fill(places, key, values, |term, lanes| weights.set(term, &lanes))
+                }
+                Kind::Scale => fill(places, key, words.map(parse_percent), |cell, percent| {
+                    weights.scaling.0[cell] = percent;
+                }),
             }
             .map_err(invalid)?;
         }
@@ -159,6 +171,7 @@ impl Weights {
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "{MAGIC} {VERSION}")?;
         writeln!(out, "# In centipawns: {}", LANE_NAMES.join(","))?;
+        writeln!(out, "# Pawn leanings: {}", PAWN_LANE_NAMES.join(","))?;
         for (kind, start, table) in all_tables() {
             let title = match kind {
                 Kind::Weights => table.family.name(),
@@ -170,7 +183,7 @@ impl Weights {
             });
             let lines = rows(start, table).map(|row| {
                 let cells = row.places.map(|place| match kind {
-                    Kind::Weights => spelled(self.get(place)),
+                    Kind::Weights => spelled(&self.get(place)),
                     Kind::Scale => self.scaling.0[place].to_string(),
                 });
                 [row.key].into_iter().chain(cells).collect()

@@ -6,7 +6,7 @@ use std::array::from_fn;
 use wide::f32x8;
 
 use super::vector::slot;
-use crate::eval::{Blend, LANES, PHASES, floors, tables};
+use crate::eval::{ALL_LANES, Blend, LANES, PAWN_TERMS, PHASES, floors, tables};
 
 /// No number of a rule gives way more than this many times as far as another. One that the games
 /// hardly touch would otherwise take up the whole breach, however little it can do to mend it.
@@ -93,7 +93,18 @@ impl Constraints {
                     .for_each(|(at, slope)| weights[at] -= worth * give(at) * slope / stiffness);
             }
         }
+        self.clear_pawn_leanings(weights);
         apply_floors(weights);
+    }
+
+    /// The circumstances of the pawns combine too freely for a rule to hold in all of them, so a
+    /// term under a rule has no pawn leanings.
+    fn clear_pawn_leanings(&self, weights: &mut [f32]) {
+        let pawn_slots = slot(PAWN_TERMS.start)..slot(PAWN_TERMS.end);
+        let ends = self.rules.iter().flat_map(|rule| rule.anchor.into_iter().chain([rule.term]));
+        for first in ends.filter(|first| pawn_slots.contains(first)) {
+            weights[first + LANES..first + ALL_LANES].fill(0.0);
+        }
     }
 
     /// Rounds to whole centipawns, and mends what that breaks by as little as it can.
@@ -113,6 +124,7 @@ impl Constraints {
                 weights[rule.term + lane] -= rule.sign * margin[lane].signum();
             }
         }
+        self.clear_pawn_leanings(weights);
         apply_floors(weights);
     }
 }
@@ -132,7 +144,14 @@ mod tests {
     use crate::eval::Weights;
 
     fn broken(constraints: &Constraints, weights: &[f32]) -> usize {
-        let is_broken = |rule: &&Rule| constraints.worst(rule.margin(weights)).0 < 0.0;
+        let has_pawn_leanings = |first: usize| {
+            (slot(PAWN_TERMS.start)..slot(PAWN_TERMS.end)).contains(&first)
+                && weights[first..][LANES..ALL_LANES].iter().any(|&weight| weight != 0.0)
+        };
+        let is_broken = |rule: &&Rule| {
+            constraints.worst(rule.margin(weights)).0 < 0.0
+                || rule.anchor.into_iter().chain([rule.term]).any(has_pawn_leanings)
+        };
         constraints.rules.iter().filter(is_broken).count()
     }
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use shakmaty::Color;
 use wide::{f32x8, i32x8};
 
-use super::vector::{Factors, LENGTH, pair};
+use super::vector::{Factors, LENGTH, PAWN_VECTORS, pair, pawn_vectors, vector};
 use crate::eval::{Coefficients, LANES, PHASES};
 
 /// A slope of one as a whole number. A sample's slope is below 0.002, so a batch of 16,384 stays
@@ -34,15 +34,23 @@ impl Partial {
     pub fn add(&mut self, coefficients: &Coefficients, factors: &Factors, slope: f32) {
         for side in Color::ALL {
             let terms = coefficients.of(side);
-            let slopes = (f32x8::from_array(factors[side as usize]) * (slope * UNIT)).round_int();
+            let factors: [f32x8; PAWN_VECTORS] = bytemuck::cast(factors[side as usize]);
+            let slopes = factors.map(|factors| (factors * (slope * UNIT)).round_int());
+            let add = |sum: &mut [i32; LANES], slopes: i32x8, count: i16| {
+                *sum = (i32x8::from_array(*sum) + slopes * i32x8::splat(count.into())).to_array();
+            };
             let wide = self.0.as_chunks_mut::<LANES>().0;
-            for &(term, count) in &terms.leaning {
-                let sum = &mut wide[term as usize];
-                *sum = (i32x8::from_array(*sum) + slopes * i32x8::splat(count)).to_array();
+            for &(term, count) in terms.leaning {
+                add(&mut wide[vector(term)], slopes[0], count);
+            }
+            for &(term, count) in terms.of_pawns {
+                for (sum, slopes) in wide[pawn_vectors(term)].iter_mut().zip(slopes) {
+                    add(sum, slopes, count);
+                }
             }
             let (pairs, [early, late, ..]) =
-                (self.0.as_chunks_mut::<PHASES>().0, slopes.to_array());
-            for &term in &terms.plain {
+                (self.0.as_chunks_mut::<PHASES>().0, slopes[0].to_array());
+            for &term in terms.plain {
                 let sum = &mut pairs[pair(term)];
                 *sum = [sum[0].wrapping_add(early), sum[1].wrapping_add(late)];
             }

@@ -6,7 +6,6 @@
 use std::sync::Mutex;
 
 use rayon::prelude::*;
-use shakmaty::Color;
 
 use super::constraints::Constraints;
 use super::gradient::{self, Partial};
@@ -92,8 +91,11 @@ impl Tuner {
     fn predict(&self, sample: &Sample, coefficients: &mut Coefficients) -> (f32, Factors) {
         let position = sample.position();
         let (blend, unfaded) = (Blend::of(&position, &self.scaling), sample.unfaded(&position));
-        let factors = [Color::Black, Color::White]
-            .map(|side| blend.factors(side).map(|factor| (factor * unfaded) as f32));
+        let mut factors = Factors::default();
+        let whole = blend.factors(&position);
+        for (factor, whole) in factors.as_flattened_mut().iter_mut().zip(whole.as_flattened()) {
+            *factor = (whole * unfaded) as f32;
+        }
         coefficients.fill(&position);
         (expected_result(vector::dot(&self.weights, coefficients, &factors)), factors)
     }

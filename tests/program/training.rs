@@ -55,6 +55,7 @@ fn files_of_every_format_version_still_open_whole() {
     opens_whole(include_str!("../formats/weights-1.txt"));
     opens_whole(include_str!("../formats/weights-2.txt"));
     opens_whole(include_str!("../formats/weights-3.txt"));
+    opens_whole(include_str!("../formats/weights-4.txt"));
 }
 
 fn opens_whole(weights: &str) {

@@ -10,7 +10,9 @@ use crate::board::geometry::{beside, edge_distance, forward, ranks, relative_ran
 use crate::board::sliders::{bishop_attacks, rook_attacks};
 use crate::eval::attacks::Attacks;
 use crate::eval::sink::Sink;
-use crate::eval::term::{Axis, FILE_PAIRS, PIECES, TURN, cases, piece_index, steps, terms, up_to};
+use crate::eval::term::{
+    Axis, FILE_PAIRS, PIECES, TURN, Term, cases, piece_index, steps, terms, up_to,
+};
 
 /// Whether the attacker has a queen.
 const QUEEN: Axis = cases(&["without-queen", "with-queen"]);
@@ -22,7 +24,7 @@ const WHICH_FILE: Axis = cases(&["beside-king", "king-file"]);
 /// The rank of the nearest pawn on a file, as the defender counts.
 const PAWN_RANK: Axis = steps(&["none", "2nd", "3rd", "4th", "5th", "6th", "7th"]);
 
-terms! { KingSafety after super::mobility::END;
+terms! { KingSafety after super::passers::END;
     SHELTER: "pawn-shelter" [WHICH_FILE, FILE_PAIRS, PAWN_RANK] ~30, Neither, Shelter;
     STORM: "pawn-storm" [cases(&["free", "blocked"]), FILE_PAIRS, PAWN_RANK] ~30, Neither, Shelter;
     OPEN_FILE: "open-file-at-king" [WHICH_FILE] ~25, Neither, Shelter;
@@ -50,6 +52,9 @@ terms! { KingSafety after super::mobility::END;
     FLANK_ATTACK: "king-flank-attack" [QUEEN, up_to(24)] ~50, Neither, Safety;
     FLANK_DEFENCE: "king-flank-defence" [QUEEN] ~8, Neither, Safety;
 }
+
+/// The term after those of the king's pawn cover.
+pub const END_OF_SHELTER: Term = NO_PAWNS.terms().end;
 
 /// The three files around a king, moved in from the edge.
 #[inline(always)]

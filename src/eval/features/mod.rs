@@ -1,7 +1,8 @@
 //! The features, a file for each theme, and the order in which they are worked out.
 //!
 //! They fall in stages by what they depend on, so that the search can remember all but the last.
-//! Each function takes a side and is inlined once for White and once for Black.
+//! Each function takes a side and is inlined once for White and once for Black. With the side
+//! a constant everywhere, a sink's sums can stay in registers.
 
 mod center;
 mod endgame;
@@ -15,6 +16,7 @@ mod placement;
 pub mod squares;
 mod threats;
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use shakmaty::Color::{Black, White};
@@ -34,8 +36,8 @@ const DEFINITIONS: [&[Definition]; 11] = [
     material::DEFINITIONS,
     pawns::DEFINITIONS,
     passers::DEFINITIONS,
-    mobility::DEFINITIONS,
     king_safety::DEFINITIONS,
+    mobility::DEFINITIONS,
     center::DEFINITIONS,
     threats::DEFINITIONS,
     endgame::DEFINITIONS,
@@ -45,6 +47,8 @@ const DEFINITIONS: [&[Definition]; 11] = [
 ];
 
 pub const TERM_COUNT: usize = squares::END;
+/// The terms that have pawn leanings: those of the structure, the passed pawns and the shelter.
+pub const PAWN_TERMS: Range<Term> = material::END..king_safety::END_OF_SHELTER;
 
 /// Every table, with its first term.
 pub fn tables() -> impl Iterator<Item = (Term, &'static Definition)> {
@@ -68,8 +72,10 @@ pub fn floors() -> impl Iterator<Item = (Term, i32)> {
 /// Every feature of a position.
 #[inline(always)]
 pub fn all(position: &Position, sink: &mut impl Sink) {
-    if let Some(strong) = mating_side(position) {
-        return bare_king(position, strong, sink);
+    match mating_side(position) {
+        Some(White) => return bare_king(position, White, sink),
+        Some(Black) => return bare_king(position, Black, sink),
+        None => {}
     }
     material_alone(position, sink);
     squares::pairs(position, White, sink);
@@ -89,12 +95,16 @@ pub fn bare_king(position: &Position, strong: Color, sink: &mut impl Sink) {
 /// The features that depend on the material alone.
 #[inline(always)]
 pub fn material_alone(position: &Position, sink: &mut impl Sink) {
-    for us in [White, Black] {
-        material::count(position, us, sink);
-        material::balance(position, us, sink);
-        material::against_enemy(position, us, sink);
-        endgame::material_to_win(position, us, sink);
-    }
+    side_material(position, White, sink);
+    side_material(position, Black, sink);
+}
+
+#[inline(always)]
+fn side_material(position: &Position, us: Color, sink: &mut impl Sink) {
+    material::count(position, us, sink);
+    material::balance(position, us, sink);
+    material::against_enemy(position, us, sink);
+    endgame::material_to_win(position, us, sink);
 }
 
 /// The features that depend on the pawns alone. Returns the passed pawns of both sides.

@@ -28,13 +28,24 @@ pub const FLOORS: [(Term, i32); 1] = [(WON.term(), 250)];
 #[inline(always)]
 pub fn all(position: &Position, passers: Bitboard, sink: &mut impl Sink) {
     if (position.non_pawns(Color::White) | position.non_pawns(Color::Black)).is_empty() {
-        for us in Color::ALL {
-            kings(position, us, passers, sink);
-            tempi(position, us, passers, sink);
-        }
-        if let Some(us) = kpk::winner(position) {
-            sink.all(us, WON.term(), position.role(Role::Pawn));
-        }
+        let winner = kpk::winner(position);
+        side(position, Color::White, passers, winner, sink);
+        side(position, Color::Black, passers, winner, sink);
+    }
+}
+
+#[inline(always)]
+fn side(
+    position: &Position,
+    us: Color,
+    passers: Bitboard,
+    winner: Option<Color>,
+    sink: &mut impl Sink,
+) {
+    kings(position, us, passers, sink);
+    tempi(position, us, passers, sink);
+    if winner == Some(us) {
+        sink.all(us, WON.term(), position.role(Role::Pawn));
     }
 }
 

@@ -5,12 +5,11 @@
 
 use std::ops::Range;
 
-use arrayvec::ArrayVec;
 use shakmaty::{Color, File, Role, Square};
 
 use crate::board::geometry::relative_rank;
 use crate::board::{Position, role_index};
-use crate::eval::sink::Sink;
+use crate::eval::sink::{ROW, Sink};
 use crate::eval::term::{
     Axis, FILES, MEN, OWNER, PAWN_RANKS, PIECES, RANKS, ROLES, Term, cases, piece_index, steps,
     terms, up_to,
@@ -126,9 +125,10 @@ pub fn pawns_and_king(position: &Position, us: Color, sink: &mut impl Sink) {
 #[inline(always)]
 pub fn pairs(position: &Position, us: Color, sink: &mut impl Sink) {
     let owner = |pawn: Square| Color::from_white(position.side(Color::White).contains(pawn));
-    let pawns = position.role(Role::Pawn).into_iter();
-    let pawns: ArrayVec<usize, 48> =
-        pawns.map(|pawn| pawn_offset(us, (owner(pawn), pawn))).collect();
+    let (pawns, mut offsets) = (position.role(Role::Pawn), [0; ROW]);
+    for (offset, pawn) in offsets.iter_mut().zip(pawns) {
+        *offset = pawn_offset(us, (owner(pawn), pawn)) as u16;
+    }
     for square in position.side(us) & !position.role(Role::Pawn) {
         let role = position.role_at(square).unwrap_or(Role::King);
         if role != Role::King {
@@ -136,6 +136,7 @@ pub fn pairs(position: &Position, us: Color, sink: &mut impl Sink) {
             with_king((us, role, square), (!us, position.king(!us)), sink);
         }
         let (first, mirror) = pawn_row(us, role, square);
-        sink.row(us, pawns.iter().map(|offset| first + (offset ^ mirror)), square);
+        let terms = offsets.map(|offset| first as u16 + (offset ^ mirror as u16));
+        sink.row(us, terms, pawns.count(), square);
     }
 }
