@@ -26,7 +26,7 @@ mod weights_file;
 
 pub use baseline::Baseline;
 pub use blend::{ALL_LANES, Blend, LANES, PHASES};
-pub use coefficients::Coefficients;
+pub use coefficients::{Coefficients, Side};
 pub use evaluator::{Evaluator, MAX_EVAL};
 pub use features::squares::{FIRST_PLAIN, PAWN_PAIRS, pattern};
 pub use features::{PAWN_TERMS, TERM_COUNT, floors, mating_side, tables};

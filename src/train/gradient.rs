@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use shakmaty::Color;
 use wide::{f32x8, i32x8};
 
-use super::vector::{Factors, LENGTH, PAWN_VECTORS, pair, pawn_vectors, vector};
+use super::vector::{Factors, LENGTH, PAWN_VECTORS, pair, pawn_vectors, single_vector};
 use crate::eval::{Coefficients, LANES, PHASES};
 
 /// A slope of one as a whole number. A sample's slope is below 0.002, so a batch of 16,384 stays
@@ -41,7 +41,7 @@ impl Partial {
             };
             let wide = self.0.as_chunks_mut::<LANES>().0;
             for &(term, count) in terms.leaning {
-                add(&mut wide[vector(term)], slopes[0], count);
+                add(&mut wide[single_vector(term)], slopes[0], count);
             }
             for &(term, count) in terms.of_pawns {
                 for (sum, slopes) in wide[pawn_vectors(term)].iter_mut().zip(slopes) {

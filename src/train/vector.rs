@@ -6,7 +6,7 @@ use shakmaty::Color;
 use wide::f32x8;
 
 use crate::eval::{
-    ALL_LANES, Coefficients, FIRST_PLAIN, LANES, PAWN_TERMS, PHASES, TERM_COUNT, Weights,
+    ALL_LANES, Coefficients, FIRST_PLAIN, LANES, PAWN_TERMS, PHASES, Side, TERM_COUNT, Weights,
 };
 
 /// The factor of each lane for White, by side.
@@ -30,7 +30,7 @@ const fn least(a: usize, b: usize) -> usize {
 
 /// The index of a term with leanings, but no pawn leanings, when all is seen as vectors.
 #[inline(always)]
-pub fn vector(term: u16) -> usize {
+pub fn single_vector(term: u16) -> usize {
     let is_later = term as usize >= PAWN_TERMS.end;
     term as usize + usize::from(is_later) * (PAWN_VECTORS - 1) * PAWN_TERMS.len()
 }
@@ -60,29 +60,40 @@ pub fn pair(term: u16) -> usize {
 /// The evaluation for White.
 #[inline(always)]
 pub fn dot(vector: &[f32], coefficients: &Coefficients, factors: &Factors) -> f32 {
-    let (wide, pairs) = (vector.as_chunks::<LANES>().0, vector.as_chunks::<PHASES>().0);
     let for_side = |side: Color| {
         let (terms, factors) = (coefficients.of(side), factors[side as usize]);
-        let leaning = terms.leaning.iter().fold(f32x8::ZERO, |sum, &(term, count)| {
-            sum + f32x8::from_array(wide[self::vector(term)]) * f32::from(count)
-        });
-        let mut sums = [leaning, f32x8::ZERO, f32x8::ZERO];
-        for &(term, count) in terms.of_pawns {
-            for (sum, &lanes) in sums.iter_mut().zip(&wide[pawn_vectors(term)]) {
-                *sum += f32x8::from_array(lanes) * f32::from(count);
-            }
-        }
         let by_lane: [f32x8; PAWN_VECTORS] = bytemuck::cast(factors);
-        let lanes = sums.into_iter().zip(by_lane).fold(f32x8::ZERO, |all, (a, b)| all + a * b);
-        // Four sums side by side need not wait for each other.
-        let (fours, rest) = terms.plain.as_chunks::<4>();
-        let sums = fours.iter().fold(f32x8::ZERO, |sums, four| {
-            sums + f32x8::from_array(bytemuck::cast(four.map(|term| pairs[pair(term)])))
-        });
-        let sums: [[f32; PHASES]; 4] = bytemuck::cast(sums.to_array());
-        let plain = sums.into_iter().chain(rest.iter().map(|&term| pairs[pair(term)]));
-        let [early, late] = plain.fold([0.0; 2], |sum, pair| [sum[0] + pair[0], sum[1] + pair[1]]);
+        let sums = leaning_sums(vector, &terms).into_iter().zip(by_lane);
+        let lanes = sums.fold(f32x8::ZERO, |all, (sum, factors)| all + sum * factors);
+        let [early, late] = plain_sum(vector, terms.plain);
         lanes.to_array().iter().sum::<f32>() + early * factors[0] + late * factors[1]
     };
     for_side(Color::White) + for_side(Color::Black)
+}
+
+#[inline(always)]
+fn leaning_sums(vector: &[f32], terms: &Side) -> [f32x8; PAWN_VECTORS] {
+    let (wide, mut sums) = (vector.as_chunks::<LANES>().0, [f32x8::ZERO; PAWN_VECTORS]);
+    for &(term, count) in terms.leaning {
+        sums[0] += f32x8::from_array(wide[single_vector(term)]) * f32::from(count);
+    }
+    for &(term, count) in terms.of_pawns {
+        for (sum, &lanes) in sums.iter_mut().zip(&wide[pawn_vectors(term)]) {
+            *sum += f32x8::from_array(lanes) * f32::from(count);
+        }
+    }
+    sums
+}
+
+#[inline(always)]
+fn plain_sum(vector: &[f32], terms: &[u16]) -> [f32; PHASES] {
+    let pairs = vector.as_chunks::<PHASES>().0;
+    // Four sums side by side need not wait for each other.
+    let (fours, rest) = terms.as_chunks::<4>();
+    let sums = fours.iter().fold(f32x8::ZERO, |sums, four| {
+        sums + f32x8::from_array(bytemuck::cast(four.map(|term| pairs[pair(term)])))
+    });
+    let sums: [[f32; PHASES]; 4] = bytemuck::cast(sums.to_array());
+    let all = sums.into_iter().chain(rest.iter().map(|&term| pairs[pair(term)]));
+    all.fold([0.0; PHASES], |sum, pair| [sum[0] + pair[0], sum[1] + pair[1]])
 }

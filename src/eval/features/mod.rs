@@ -131,7 +131,8 @@ fn side_pawns_and_king(position: &Position, us: Color, passers: Bitboard, sink: 
     passers::king_distances(position, us, passers, sink);
 }
 
-/// The features that depend on the other pieces too.
+/// The features that depend on the other pieces too. Here only those of a passed pawn may have
+/// pawn leanings, since the search skips them when there is none.
 #[inline(always)]
 pub fn with_pieces(position: &Position, passers: Bitboard, sink: &mut impl Sink) {
     let mut attacks = Attacks::of_pawns_and_kings(position);
