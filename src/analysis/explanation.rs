@@ -75,9 +75,19 @@ impl Examiner<'_> {
             merits.insert(merits.iter().take_while(|merit| merit.is_forcing()).count(), parried);
             motifs.extend(threat.motifs.iter().map(|motif| motif.with_part(Part::Parried)));
         }
-        if (is_best || comparison.is_close()) && !merits.iter().any(Finding::is_forcing) {
+        // A pawn that falls some moves later does not hide a threat of more.
+        let wins_a_pawn =
+            |finding: &Finding| matches!(finding.point, Point::Material(haul) if haul.pawns() == 1);
+        let is_slight = |merit: &Finding| {
+            wins_a_pawn(merit) && merit.motif.is_none() && merit.line.moves.len() > 1
+        };
+        let says_it_all = |merit: &Finding| merit.is_forcing() && !is_slight(merit);
+        if (is_best || comparison.is_close()) && !merits.iter().any(says_it_all) {
             let made = self.threat(&own.games[1], own.score);
-            if let Some(threat) = made {
+            let is_said =
+                |threat: &Threat| wins_a_pawn(&threat.finding) && merits.iter().any(is_slight);
+            if let Some(threat) = made.filter(|threat| !is_said(threat)) {
+                merits.retain(|merit| !is_slight(merit));
                 merits.retain(
                     |merit| !matches!(merit.point, Point::Deed(deed) if deed.is_an_attack()),
                 );

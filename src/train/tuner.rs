@@ -52,8 +52,10 @@ impl Tuner {
         // What the starting weights have learned includes the prior, which then centres on them.
         let centre = if settings.experience > 0 { weights.clone() } else { vec![0.0; LENGTH] };
         let strength = settings.regularisation / (samples as f32 + settings.experience as f32);
+        // Adam's steps do not shrink with the slope, so beside much experience they would be noise.
+        let news = samples as f32 / (samples as f32 + settings.experience as f32);
         Tuner {
-            settings,
+            settings: Settings { rate: settings.rate * (2.0 * news).sqrt().min(1.0), ..settings },
             prior: Prior::new(strength, centre),
             constraints: Constraints::new(),
             scaling: start.scaling().clone(),
