@@ -199,6 +199,15 @@ impl Position {
         &self.threats
     }
 
+    /// The pieces of the side to move that a cheaper man attacks.
+    #[inline(always)]
+    pub fn threatened_by_lesser(&self) -> Bitboard {
+        let threatened = self.threats.by_pawn
+            | self.threats.by_minor & self.role(Role::Rook)
+            | self.threats.by_rook & self.role(Role::Queen);
+        threatened & self.non_pawns(self.turn)
+    }
+
     /// The role of the piece that makes a pseudo-legal move.
     #[inline(always)]
     pub fn mover(&self, mv: Move) -> Role {

@@ -197,6 +197,19 @@ fn a_king_is_cornered_when_it_has_no_step_and_the_enemy_is_near() {
 }
 
 #[test]
+fn only_a_cheaper_attacker_makes_a_threat_by_a_lesser_man() {
+    let threatened = |fen: &str| game(fen).position().threatened_by_lesser().count();
+    for (attacker, victims) in [('p', "NBRQ"), ('b', "RQ"), ('q', "")] {
+        for victim in "PNBRQ".chars() {
+            let fen = format!("k7/8/8/3{attacker}4/4{victim}3/8/7P/6K1 w - -");
+            assert_eq!(threatened(&fen), usize::from(victims.contains(victim)), "{fen}");
+        }
+    }
+    assert_eq!(threatened("1k6/8/4r3/8/4Q3/8/8/6K1 w - -"), 1);
+    assert_eq!(threatened("1k6/8/4r3/8/4R3/8/8/6K1 w - -"), 0);
+}
+
+#[test]
 fn a_capital_b_is_a_bishop_and_a_small_one_a_file() {
     let start = game("7k/8/8/8/5B2/8/1N3B2/K7 w - -");
     let read = |word: &str| start.position().parse_move(word).ok().map(|mv| mv.uci(false));

@@ -3,6 +3,7 @@
 use bytemuck::Zeroable;
 use shakmaty::{Bitboard, Role, Square};
 
+use super::params;
 use crate::board::{Move, Position, role_index};
 
 /// A running average in which news outweighs the past. It never leaves `-LIMIT..=LIMIT`.
@@ -112,10 +113,13 @@ impl QuietHistories<'_> {
     pub fn of(&self, role: Role, mv: Move) -> i32 {
         let read = |row: &PieceToRow| row[role_index(role)][mv.to().to_usize()].get();
         let [last, second_last, fourth_last, sixth_last] = self.continuations.map(read);
-        self.squares[exposure(self.attacked, mv)][mv.path()].get()
-            + last
-            + second_last
-            + ((fourth_last + sixth_last + read(self.structure)) >> 1)
+        let butterfly = self.squares[exposure(self.attacked, mv)][mv.path()].get();
+        let sum = params::history_butterfly() * butterfly
+            + params::history_last_move() * last
+            + params::history_second_last_move() * second_last
+            + params::history_earlier_moves() * (fourth_last + sixth_last)
+            + params::history_structure() * read(self.structure);
+        sum >> 7
     }
 }
 
@@ -156,13 +160,15 @@ impl History {
         let rows = context.iter().filter(|&&earlier| earlier != PieceTo::NONE).map(|e| e.index());
         let total: i32 =
             rows.clone().map(|row| self.continuation[row][piece_to.index()].get()).sum();
+        let damping = total * params::continuation_damping() / 96;
         for row in rows {
-            self.continuation[row][piece_to.index()].update_within(total / 3, bonus);
+            self.continuation[row][piece_to.index()].update_within(damping, bonus);
         }
     }
 
     pub fn reward_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
         let piece_to = PieceTo::of(position, mv).index();
+        let bonus = bonus * params::noisy_share() / 100;
         self.noisy[piece_to][is_defended(position, mv)][victim_index(position, mv)].update(bonus);
     }
 }

@@ -1,7 +1,8 @@
 //! Every search parameter, declared once with its value and range.
 //!
 //! Each is a function. It returns a constant, unless the `spsa` feature makes it a UCI option.
-//! Margins are in centipawns, and reductions in 1024ths of a ply.
+//! Margins are in centipawns, and reductions in 1024ths of a ply. A parameter at zero is on trial:
+//! it compiles to nothing until a tune gives it a value.
 
 /// A parameter that can be set while the engine runs.
 #[cfg(feature = "spsa")]
@@ -60,6 +61,10 @@ parameters! {
     reverse_futility_depth = 9 in 4..=14;
     reverse_futility_margin = 68 in 30..=150;
     reverse_futility_improving = 62 in 0..=150;
+    /// When a cheaper man attacks a piece.
+    reverse_futility_threatened = 0 in -80..=160;
+    /// In 128ths of the correction.
+    reverse_futility_correction = 64 in 0..=256;
     reverse_futility_floor = 18 in 0..=80;
     razor_depth = 4 in 1..=7;
     razor_margin = 270 in 100..=600;
@@ -69,6 +74,7 @@ parameters! {
     null_reduction = 4300 in 2500..=6000;
     null_reduction_per_depth = 290 in 100..=500;
     null_lead_per_ply = 190 in 80..=400;
+    null_lead_most = 3 in 1..=8;
     null_verify_depth = 14 in 8..=24;
     probcut_depth = 5 in 4..=8;
     probcut_margin = 175 in 80..=350;
@@ -81,7 +87,13 @@ parameters! {
 
     /// In an ending, moves that fall this far short of the evaluation keep the rest from being pruned.
     only_move_margin = 150 in 30..=400;
-    late_move_base = 3 in 1..=8;
+    /// In hundredths of a move: how many are searched at no depth, and for each unit of its square.
+    late_move_base = 300 in 100..=800;
+    late_move_growth = 100 in 50..=200;
+    /// The percentage of them that is searched when the evaluation is not improving.
+    late_move_worsening = 50 in 25..=100;
+    /// In 1024ths of the history score: how much deeper a quiet move is judged to be searched.
+    prune_history = 0 in -150..=300;
     futility_depth = 8 in 3..=12;
     futility_base = 105 in 30..=300;
     futility_margin = 92 in 40..=200;
@@ -116,6 +128,8 @@ parameters! {
     lmr_off_pv = 620 in 0..=2000;
     lmr_was_pv = 800 in 0..=2000;
     lmr_cut_node = 1350 in 0..=2500;
+    lmr_cut_node_without_tt_move = 0 in -1000..=2000;
+    lmr_tt_fails_low = 0 in -1000..=2000;
     lmr_worsening = 640 in 0..=2000;
     lmr_check = 860 in 0..=2000;
     lmr_noisy_tt_move = 750 in 0..=2000;
@@ -130,6 +144,7 @@ parameters! {
     /// A first move without the TT's word loses a ply if LMR would take this much from it.
     first_move_reduction = 2300 in 1000..=5000;
     deeper_margin = 42 in 10..=120;
+    deeper_margin_per_depth = 2 in 0..=8;
     shallower_margin = 8 in 0..=30;
 
     bonus_per_depth = 210 in 80..=450;
@@ -141,6 +156,10 @@ parameters! {
     /// In 128ths: what is left of the penalty after each quiet move.
     penalty_left = 120 in 96..=128;
     wide_cutoff_margin = 90 in 30..=250;
+    /// In percent of a quiet move's bonus or penalty, for a noisy move.
+    noisy_share = 100 in 30..=200;
+    /// In 96ths: how much the sum of a move's continuation entries damps each one's update.
+    continuation_damping = 32 in 12..=72;
     /// In percent of the bonus, for the move of a TT cutoff and for one that was searched again.
     tt_cutoff_share = 60 in 0..=150;
     research_share = 50 in 0..=150;
@@ -150,6 +169,13 @@ parameters! {
     swing_bonus = 5 in 0..=20;
     swing_offset = 30 in 0..=80;
     swing_most = 120 in 40..=300;
+
+    /// The weights of a quiet move's histories, in 128ths.
+    history_butterfly = 128 in 32..=256;
+    history_last_move = 128 in 32..=256;
+    history_second_last_move = 128 in 32..=256;
+    history_earlier_moves = 64 in 0..=192;
+    history_structure = 64 in 0..=192;
 
     order_victim = 14 in 4..=32;
     order_see_divisor = 48 in 16..=128;

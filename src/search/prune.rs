@@ -23,6 +23,14 @@ impl Node<'_> {
         !(best.is_loss() || is_ending && is_short)
     }
 
+    /// Late move pruning (LMP): whether so many moves have failed that the rest will too.
+    #[inline(always)]
+    fn is_late(&self, number: usize) -> bool {
+        let usual = params::late_move_base() + params::late_move_growth() * self.depth * self.depth;
+        let percent = if self.improving { 100 } else { params::late_move_worsening() };
+        number as i32 * 100 * 100 > usual * percent
+    }
+
     /// Whether a move that gains `hope` at most cannot raise alpha.
     #[inline(always)]
     fn is_futile(&self, mv: Move, hope: i32) -> bool {
@@ -61,9 +69,11 @@ impl Search<'_> {
         let position = node.position;
         let pieces = position.non_pawns(position.turn());
         let is_calm = node.improving && pieces.is_disjoint(position.threats().by_pawn);
+        let is_threatened = position.threatened_by_lesser().any();
         let margin = params::reverse_futility_margin() * node.depth
             - params::reverse_futility_improving() * i32::from(is_calm)
-            + node.correction / 2;
+            + params::reverse_futility_threatened() * i32::from(is_threatened)
+            + params::reverse_futility_correction() * node.correction / 128;
         // The evaluation of a decided game leads to no mate, except that of a bare king.
         let deepest = match self.root.is_decided && mating_side(position).is_none() {
             true => params::decided_reverse_futility_depth(),
@@ -111,7 +121,7 @@ impl Search<'_> {
         let lead = if self.root.is_decided { 0 } else { node.estimate - beta };
         let reduction = (params::null_reduction() + params::null_reduction_per_depth() * depth)
             / 1024
-            + (lead / params::null_lead_per_ply()).min(3);
+            + (lead / params::null_lead_per_ply()).min(params::null_lead_most());
         let reduced = depth - reduction;
         let child = self.enter_null(position, ply);
         let score = -self.search::<NonPvNode>(&child, -beta, -alpha, reduced, ply + 1, false);
@@ -191,8 +201,7 @@ impl Search<'_> {
         if !self.is_selective() || position.non_pawns(position.turn()).is_empty() && depth > 2 {
             return false;
         }
-        let patience = (params::late_move_base() + depth * depth) / (2 - i32::from(node.improving));
-        let is_late = number as i32 > patience;
+        let is_late = node.is_late(number);
         // Against a cornered king any check may mate, and any sacrifice may be sound.
         if node.has_cornered {
             return is_late && !candidate.is_noisy && !position.gives_check(mv);
@@ -222,7 +231,8 @@ impl Search<'_> {
         }
 
         // Quiet moves are judged at the depth that they would be searched to.
-        let reduced = (depth - self.lmr_table.get(depth, number) / 1024).max(0);
+        let record = history * params::prune_history() / 1024;
+        let reduced = (depth - (self.lmr_table.get(depth, number) - record) / 1024).max(0);
         if depth <= params::history_prune_depth()
             && history < -params::history_prune_margin() * depth
         {
