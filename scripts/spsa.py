@@ -82,8 +82,12 @@ class Tune:
 
     def save(self, path: Path) -> None:
         draft = path.with_suffix(".draft")
-        draft.write_text(json.dumps({"version": VERSION, **asdict(self)}, indent=1))
-        draft.replace(path)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_text(json.dumps({"version": VERSION, **asdict(self)}, indent=1) + "\n")
+            draft.replace(path)
+        except OSError as error:
+            sys.exit(f"cannot save the tune to {path}: {error}")
 
 
 def load(path: Path) -> Tune:
@@ -92,7 +96,7 @@ def load(path: Path) -> Tune:
         if (version := state.pop("version")) != VERSION:
             sys.exit(f"{path}: format version {version} is unknown; this is {VERSION}")
         return Tune(**{**state, "parameters": [Parameter(**each) for each in state["parameters"]]})
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         sys.exit(f"{path} is not the state of a tune: {error}")
 
 
@@ -100,7 +104,7 @@ def resume(fresh: Tune, path: Path) -> Tune:
     """The tune that is saved at `path`, if there is one. Another one there is never overwritten."""
     saved = load(path) if path.exists() else fresh
     if saved.plan() != fresh.plan():
-        sys.exit(f"{path} holds a tune with other settings or parameters; choose another --name")
+        sys.exit(f"{path} holds a tune with other settings or parameters; choose another --state")
     return saved
 
 
@@ -137,7 +141,8 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--concurrency", type=int, default=os.cpu_count())
     parser.add_argument("--pairs", type=int, default=8, help="pairs of games in a step")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--name", default="spsa", help="of the state, PGN and log files")
+    parser.add_argument("--name", default="spsa", help="of the PGN and log files")
+    parser.add_argument("--state", type=Path, help="the file to resume from [default: NAME.json]")
     args = parser.parse_args()
     if min(args.games, args.pairs, args.concurrency) < 1:
         parser.error("--games, --pairs and --concurrency must be at least 1")
@@ -150,19 +155,23 @@ def main() -> None:
     listing = subprocess.run([*command, "spsa"], capture_output=True, text=True, check=True).stdout
     limit = f"tc=inf nodes={args.nodes}" if args.nodes else f"tc={args.tc}"
     parameters = read_parameters(listing, args.only, args.skip)
-    path = WORK / f"{args.name}.json"
+    path = args.state or WORK / f"{args.name}.json"
     tune = resume(Tune(limit, args.games, 2 * args.pairs, args.seed, parameters), path)
+    # A state that cannot be written should fail before the first game.
+    tune.save(path)
 
     def contest(plus: Values, minus: Values, seed: int) -> float:
         first, second = (
             Player(name, command, {option: str(value) for option, value in values.items()})
             for name, values in (("plus", plus), ("minus", minus))
         )
-        match = Match(args.name, first, second, tune.games_a_step, limit, args.openings)
+        match = Match(f"{args.name}-step", first, second, tune.games_a_step, limit, args.openings)
         match.concurrency, match.seed, match.quiet = args.concurrency, seed, True
         points = play(match).points
         if len(points) < tune.games_a_step:
             sys.exit("the match was cut short; the same command resumes the tune")
+        with (WORK / f"{args.name}.pgn").open("ab") as archive:
+            archive.write((WORK / f"{match.name}.pgn").read_bytes())
         return 2 * sum(points) - len(points)
 
     began, played_before = time.monotonic(), tune.played

@@ -1,8 +1,10 @@
 """The SPSA tuner, against a made-up engine whose best parameters are known."""
 
 import random
+import re
 
 import pytest
+from engines import ROOT
 from spsa import Tune, load, read_parameters, resume
 
 LISTING = """margin, int, 100, 0, 400, 20, 0.002
@@ -57,6 +59,25 @@ def test_another_tune_or_a_damaged_state_is_refused_and_kept(tmp_path):
         path.write_text(text)
         with pytest.raises(SystemExit, match=cause):
             resume(fresh(), path)
+
+
+def test_a_state_that_cannot_be_read_or_written_is_named(tmp_path):
+    with pytest.raises(SystemExit, match="not the state.*directory"):
+        resume(fresh(), tmp_path)
+    (tmp_path / "file").touch()
+    with pytest.raises(SystemExit, match="cannot save the tune to .*spsa.json"):
+        fresh().save(tmp_path / "file" / "spsa.json")
+
+
+def test_the_unfinished_tune_starts_from_the_parameters_of_the_search():
+    source = (ROOT / "src" / "search" / "params.rs").read_text()
+    declared = re.findall(r"(\w+) = (\S+) in (\S+)\.\.=(\S+);", source)
+    tuned = [
+        (each.name, str(each.start), str(each.low), str(each.high))
+        for each in load(ROOT / "scripts" / "spsa.json").parameters
+    ]
+    assert tuned
+    assert [each for each in declared if each in tuned] == tuned
 
 
 def test_parameters_are_chosen_by_name():

@@ -128,13 +128,15 @@ pub fn generate_fens(
 }
 
 /// OpenBench's input for tuning: name, type, value, minimum, maximum, final step and final rate.
+///
+/// The step is wide, because a game's luck stays the same while a parameter's effect grows with it.
 #[cfg(feature = "spsa")]
 pub fn spsa_input(output: &mut Output) {
     for parameter in crate::search::params::ALL {
         let (min, max) = parameter.range.clone().into_inner();
-        let step = (f64::from(max - min) / 20.0).max(0.5);
+        let step = (f64::from(max - min) / 8.0).max(0.5);
         output.say(format_args!(
-            "{}, int, {}, {min}, {max}, {step}, 0.002",
+            "{}, int, {}, {min}, {max}, {step}, 0.003",
             parameter.name, parameter.default
         ));
     }
