@@ -2,6 +2,7 @@
 
 Each step moves every parameter up or down at random, plays that engine against its mirror image,
 and shifts the parameters towards the winner. The schedules are Spall's, scaled as in OpenBench.
+Each core plays a step of its own, so that none waits for another's last game.
 """
 
 from __future__ import annotations
@@ -14,9 +15,12 @@ import random
 import re
 import subprocess
 import sys
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import asdict, dataclass
+from itertools import islice
 from pathlib import Path
 
 from engines import WORK, Player, player
@@ -27,8 +31,19 @@ VERSION = 1
 GAMMA, ALPHA, STABILITY = 0.101, 0.602, 0.1
 
 Values = dict[str, int]
-# The first engine's wins less its losses, in a match with this seed.
-Contest = Callable[[Values, Values, int], float]
+
+
+@dataclass
+class Step:
+    plus: Values
+    minus: Values
+    seed: int
+    # How far each parameter moves for each game by which `plus` leads.
+    shifts: list[float]
+
+
+# The wins of a step's `plus` less its losses.
+Contest = Callable[[Step], float]
 
 
 @dataclass
@@ -60,25 +75,42 @@ class Tune:
         starts = [(each.name, each.start, each.low, each.high) for each in self.parameters]
         return self.limit, self.games, self.games_a_step, self.seed, starts
 
-    def advance(self, contest: Contest) -> None:
-        """Plays one step. Its dice depend only on its place, so a resumed run has the same ones."""
-        dice = random.Random(f"{self.seed} {self.played}")
-        progress = (self.played + self.games_a_step) / self.games
+    def perturb(self, games_before: int) -> Step:
+        """A step's dice depend only on its place, so a resumed run has the same ones."""
+        dice = random.Random(f"{self.seed} {games_before}")
+        progress = (games_before + self.games_a_step) / self.games
         widening = progress**-GAMMA
         gain = ((STABILITY + 1) / (STABILITY + progress)) ** ALPHA
         signs = [dice.choice((-1, 1)) for _ in self.parameters]
         plus: Values = {}
         minus: Values = {}
+        shifts: list[float] = []
         for each, sign in zip(self.parameters, signs, strict=True):
             # Rounding at random lets a whole-number parameter feel a step of less than one.
-            shift, dither = sign * each.step * widening, dice.random()
-            plus[each.name] = int(each.within_range(math.floor(each.value + shift + dither)))
-            minus[each.name] = int(each.within_range(math.floor(each.value - shift + dither)))
-        lead = contest(plus, minus, dice.randrange(1, 2**31))
-        for each, sign in zip(self.parameters, signs, strict=True):
-            change = each.rate * each.step * gain / widening * lead * sign
-            each.value = each.within_range(each.value + change)
+            offset, dither = sign * each.step * widening, dice.random()
+            plus[each.name] = int(each.within_range(math.floor(each.value + offset + dither)))
+            minus[each.name] = int(each.within_range(math.floor(each.value - offset + dither)))
+            shifts.append(sign * each.rate * each.step * gain / widening)
+        return Step(plus, minus, dice.randrange(1, 2**31), shifts)
+
+    def learn(self, step: Step, lead: float) -> None:
+        for each, shift in zip(self.parameters, step.shifts, strict=True):
+            each.value = each.within_range(each.value + shift * lead)
         self.played += self.games_a_step
+
+    def run(self, contest: Contest, concurrency: int) -> Iterator[int]:
+        """Plays the steps that are left, several at once. Yields the games played after each."""
+        places = iter(range(self.played, self.games, self.games_a_step))
+        playing: dict[Future[float], Step] = {}
+        with ThreadPoolExecutor(concurrency, thread_name_prefix="core") as pool:
+            while True:
+                for step in map(self.perturb, islice(places, concurrency - len(playing))):
+                    playing[pool.submit(contest, step)] = step
+                if not playing:
+                    return
+                for finished in wait(playing, return_when=FIRST_COMPLETED).done:
+                    self.learn(playing.pop(finished), finished.result())
+                    yield self.played
 
     def save(self, path: Path) -> None:
         draft = path.with_suffix(".draft")
@@ -159,28 +191,29 @@ def main() -> None:
     tune = resume(Tune(limit, args.games, 2 * args.pairs, args.seed, parameters), path)
     # A state that cannot be written should fail before the first game.
     tune.save(path)
+    archiving = threading.Lock()
 
-    def contest(plus: Values, minus: Values, seed: int) -> float:
+    def contest(step: Step) -> float:
         first, second = (
             Player(name, command, {option: str(value) for option, value in values.items()})
-            for name, values in (("plus", plus), ("minus", minus))
+            for name, values in (("plus", step.plus), ("minus", step.minus))
         )
-        match = Match(f"{args.name}-step", first, second, tune.games_a_step, limit, args.openings)
-        match.concurrency, match.seed, match.quiet = args.concurrency, seed, True
+        name = f"{args.name}-{threading.current_thread().name}"
+        match = Match(name, first, second, tune.games_a_step, limit, args.openings)
+        match.concurrency, match.seed, match.quiet = 1, step.seed, True
         points = play(match).points
         if len(points) < tune.games_a_step:
             sys.exit("the match was cut short; the same command resumes the tune")
-        with (WORK / f"{args.name}.pgn").open("ab") as archive:
-            archive.write((WORK / f"{match.name}.pgn").read_bytes())
+        with archiving, (WORK / f"{args.name}.pgn").open("ab") as archive:
+            archive.write((WORK / f"{name}.pgn").read_bytes())
         return 2 * sum(points) - len(points)
 
     began, played_before = time.monotonic(), tune.played
     try:
-        while tune.played < tune.games:
-            tune.advance(contest)
+        for played in tune.run(contest, args.concurrency):
             tune.save(path)
             hours = (time.monotonic() - began) / 3600
-            print(status(tune, (tune.played - played_before) / hours), flush=True)
+            print(status(tune, (played - played_before) / hours), flush=True)
     except KeyboardInterrupt:
         print(f"\nstopped after {tune.played} games; the same command resumes the tune")
     for each in tune.parameters:

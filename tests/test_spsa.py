@@ -2,6 +2,8 @@
 
 import random
 import re
+import threading
+from itertools import islice
 
 import pytest
 from engines import ROOT
@@ -17,18 +19,18 @@ def fresh(games=40_000):
     return Tune("tc=1+0.01", games, 16, 1, read_parameters(LISTING, "", None))
 
 
-def contest(plus, minus, seed):
+def contest(step):
     def elo(values):
         return -(((values["margin"] - 220) / 15) ** 2) - 4 * (values["depth"] - 6) ** 2
 
-    dice, chance = random.Random(seed), 1 / (1 + 10 ** ((elo(minus) - elo(plus)) / 400))
+    plus, minus = step.plus, step.minus
+    dice, chance = random.Random(step.seed), 1 / (1 + 10 ** ((elo(minus) - elo(plus)) / 400))
     assert all(0 <= each["margin"] <= 400 and 1 <= each["depth"] <= 9 for each in (plus, minus))
     return sum(1 if dice.random() < chance else -1 for _ in range(16))
 
 
 def finish(tune):
-    while tune.played < tune.games:
-        tune.advance(contest)
+    assert list(tune.run(contest, 1))[-1] == tune.games
     return {each.name: each.value for each in tune.parameters}
 
 
@@ -41,12 +43,37 @@ def test_parameters_move_to_the_optimum_and_one_that_does_not_matter_stays_near(
 
 def test_a_resumed_tune_ends_as_an_unbroken_one_does(tmp_path):
     path, tune = tmp_path / "spsa.json", fresh(800)
-    for _ in range(20):
-        tune.advance(contest)
+    list(islice(tune.run(contest, 1), 20))
     tune.save(path)
     resumed = resume(fresh(800), path)
     assert resumed.played == 320
     assert finish(resumed) == finish(fresh(800))
+
+
+def test_a_slow_step_holds_up_no_other_and_each_counts_once():
+    tune, last_began, leads = fresh(160), threading.Event(), {}
+    steps = [tune.perturb(place) for place in range(0, 160, 16)]
+
+    def slow_first(step):
+        if step.seed == steps[-1].seed:
+            last_began.set()
+        if step.seed == steps[0].seed:
+            assert last_began.wait(60)
+        return leads.setdefault(step.seed, contest(step))
+
+    assert list(tune.run(slow_first, 2)) == list(range(16, 161, 16))
+    shift = sum(step.shifts[0] * leads[step.seed] for step in steps)
+    assert tune.parameters[0].value == pytest.approx(100 + shift)
+
+
+def test_a_step_that_fails_ends_the_tune_and_does_not_count():
+    def cut_short(step):
+        raise SystemExit("cut short")
+
+    tune = fresh()
+    with pytest.raises(SystemExit, match="cut short"):
+        list(tune.run(cut_short, 2))
+    assert tune == fresh()
 
 
 def test_another_tune_or_a_damaged_state_is_refused_and_kept(tmp_path):
