@@ -107,13 +107,15 @@ impl Branch {
         Some(Finding { motif, ..Finding::new(part, self.quote(first, plies), point) })
     }
 
-    /// Whether the reply offers material, and the mover stands no better for taking it.
+    /// Whether the reply offers material or a pawn is given up later, and the mover stands no better
+    /// for taking it.
     fn meets_a_gambit(&self) -> bool {
         let standing = self.mover().fold_wb(1, -1) * self.ledgers[0].total();
-        self.sacrifice(1).is_some()
-            && !self.position(1).is_noisy(self.moves[1])
-            && !self.position(0).is_noisy(self.moves[0])
-            && self.score.value() <= standing
+        let is_quiet = |ply: usize| !self.position(ply).is_noisy(self.moves[ply]);
+        let is_offer = self.sacrifice(1).is_some() && is_quiet(1);
+        let is_late_pawn = self.haul().pawns() == 1
+            && Combination::new(self, 0).plies_to_win().is_some_and(|plies| plies > FIRST_FEW);
+        (is_offer || is_late_pawn) && is_quiet(0) && self.score.value() <= standing
     }
 
     /// The mate or the material that the mover wins, if any.

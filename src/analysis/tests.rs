@@ -239,14 +239,20 @@ fn a_slow_loss_is_told_by_its_first_moves() {
 #[test]
 fn a_pawn_that_the_other_side_offers_with_good_play_is_not_won() {
     let start = play(Game::default(), "e4 e5 Nf3 Nc6 Bc4");
-    let told = |score: i32| {
-        let better = ("Bc5 d4 exd4 O-O d6", Score::estimate(score));
-        let comparison = compare(&start, better, ("f6 d3 d6", Score::estimate(-150)));
-        let findings = [comparison.flaws(), Vec::from_iter(comparison.merit())].concat();
-        sentences("This", &findings)
-    };
-    assert!(!told(-60).contains("wins a pawn"), "{}", told(-60));
-    assert!(told(90).contains("wins a pawn"), "{}", told(90));
+    for moves in [
+        "Bc5 d4 exd4 O-O d6",
+        "Bc5 c3 Nf6 d4 exd4 Bg5 dxc3 Nxc3 O-O",
+        "Bc5 c3 Nf6 d4 exd4 cxd4 Bb4+ Nc3 Bxc3+ bxc3 Nxe4",
+    ] {
+        let told = |score: i32| {
+            let better = (moves, Score::estimate(score));
+            let comparison = compare(&start, better, ("f6 d3 d6", Score::estimate(-150)));
+            let findings = [comparison.flaws(), Vec::from_iter(comparison.merit())].concat();
+            sentences("This", &findings)
+        };
+        assert!(!told(-60).contains("wins a pawn"), "{}", told(-60));
+        assert!(told(90).contains("wins a pawn"), "{}", told(90));
+    }
 }
 
 #[test]
