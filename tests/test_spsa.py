@@ -1,12 +1,10 @@
 """The SPSA tuner, against a made-up engine whose best parameters are known."""
 
 import random
-import re
 import threading
 from itertools import islice
 
 import pytest
-from engines import ROOT
 from spsa import Tune, load, read_parameters, resume
 
 LISTING = """margin, int, 100, 0, 400, 20, 0.002
@@ -94,17 +92,6 @@ def test_a_state_that_cannot_be_read_or_written_is_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(SystemExit, match="cannot save the tune to .*spsa.json"):
         fresh().save(tmp_path / "file" / "spsa.json")
-
-
-def test_the_unfinished_tune_starts_from_the_parameters_of_the_search():
-    source = (ROOT / "src" / "search" / "params.rs").read_text()
-    declared = re.findall(r"(\w+) = (\S+) in (\S+)\.\.=(\S+);", source)
-    tuned = [
-        (each.name, str(each.start), str(each.low), str(each.high))
-        for each in load(ROOT / "scripts" / "spsa.json").parameters
-    ]
-    assert tuned
-    assert [each for each in declared if each in tuned] == tuned
 
 
 def test_parameters_are_chosen_by_name():

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use super::node::{Candidate, Node, NodeType, NonPvNode, Step};
 use super::searcher::Search;
-use super::{Bound, Depth, Score, params};
+use super::{Depth, Score, params};
 use crate::board::{Move, Position};
 
 /// The usual reduction of a late move, in 1024ths of a ply, by depth and move number.
@@ -151,8 +151,6 @@ impl Search<'_> {
     ) -> i32 {
         let when = |holds: bool, amount: i32| i32::from(holds) * amount;
         let has_noisy_tt_move = node.tt_move.is_some() && node.position.is_noisy(node.tt_move);
-        let tt_fails_low = matches!(node.tt_hit.bound, Bound::Upper | Bound::Exact)
-            && node.tt_hit.score <= node.alpha;
         // The count is cleared two plies up, so it is stale at the root.
         let has_easy_cutoffs = !K::ROOT && self.frame(node.ply + 1).cutoffs > 2;
         let record = match candidate.is_noisy {
@@ -162,8 +160,6 @@ impl Search<'_> {
         self.lmr_table.get(node.depth, candidate.number) - record
             + when(!K::PV, params::lmr_off_pv())
             + when(node.cut_node, params::lmr_cut_node())
-            + when(node.cut_node && !node.tt_move.is_some(), params::lmr_cut_node_without_tt_move())
-            + when(tt_fails_low, params::lmr_tt_fails_low())
             + when(!node.improving, params::lmr_worsening())
             + when(has_noisy_tt_move, params::lmr_noisy_tt_move())
             + when(has_easy_cutoffs, params::lmr_easy_cutoffs())

@@ -1,8 +1,7 @@
 //! Every search parameter, declared once with its value and range.
 //!
 //! Each is a function. It returns a constant, unless the `spsa` feature makes it a UCI option.
-//! Margins are in centipawns, and reductions in 1024ths of a ply. A parameter at zero is on trial:
-//! it compiles to nothing until a tune gives it a value.
+//! Margins are in centipawns, and reductions in 1024ths of a ply.
 
 /// A parameter that can be set while the engine runs.
 #[cfg(feature = "spsa")]
@@ -47,9 +46,9 @@ macro_rules! parameters {
 
 parameters! {
     aspiration_depth = 4 in 2..=8;
-    aspiration_window = 13 in 5..=40;
+    aspiration_window = 7 in 5..=40;
     /// In percent, after each failure.
-    aspiration_growth = 55 in 20..=150;
+    aspiration_growth = 47 in 20..=150;
 
     /// The evaluation fades to nothing over this many plies without progress.
     fade_plies = 200 in 150..=500;
@@ -59,57 +58,57 @@ parameters! {
     decided_reverse_futility_depth = 3 in 1..=9;
 
     reverse_futility_depth = 9 in 4..=14;
-    reverse_futility_margin = 68 in 30..=150;
-    reverse_futility_improving = 62 in 0..=150;
+    reverse_futility_margin = 63 in 30..=150;
+    reverse_futility_improving = 73 in 0..=150;
     /// When a cheaper man attacks a piece.
-    reverse_futility_threatened = 0 in -80..=160;
+    reverse_futility_threatened = 59 in -80..=160;
     /// In 128ths of the correction.
-    reverse_futility_correction = 64 in 0..=256;
-    reverse_futility_floor = 18 in 0..=80;
+    reverse_futility_correction = 47 in 0..=256;
+    reverse_futility_floor = 24 in 0..=80;
     razor_depth = 4 in 1..=7;
-    razor_margin = 270 in 100..=600;
+    razor_margin = 224 in 100..=600;
     null_depth = 3 in 2..=5;
-    null_margin = 110 in 0..=300;
-    null_margin_per_depth = 14 in 0..=40;
-    null_reduction = 4300 in 2500..=6000;
-    null_reduction_per_depth = 290 in 100..=500;
-    null_lead_per_ply = 190 in 80..=400;
+    null_margin = 88 in 0..=300;
+    null_margin_per_depth = 20 in 0..=40;
+    null_reduction = 4990 in 2500..=6000;
+    null_reduction_per_depth = 294 in 100..=500;
+    null_lead_per_ply = 145 in 80..=400;
     null_lead_most = 3 in 1..=8;
     null_verify_depth = 14 in 8..=24;
     probcut_depth = 5 in 4..=8;
-    probcut_margin = 175 in 80..=350;
-    probcut_reduction = 4 in 3..=5;
+    probcut_margin = 174 in 80..=350;
+    probcut_reduction = 5 in 3..=5;
     iir_depth = 4 in 2..=8;
     /// A node whose parent was reduced by this many plies gets a ply back if the move turned out well.
-    hindsight_reduction = 3 in 1..=5;
+    hindsight_reduction = 2 in 1..=5;
     /// It loses a ply if the reduced move cost its side this much.
-    hindsight_margin = 75 in 20..=200;
+    hindsight_margin = 82 in 20..=200;
 
     /// In an ending, moves that fall this far short of the evaluation keep the rest from being pruned.
     only_move_margin = 150 in 30..=400;
     /// In hundredths of a move: how many are searched at no depth, and for each unit of its square.
-    late_move_base = 300 in 100..=800;
-    late_move_growth = 100 in 50..=200;
+    late_move_base = 453 in 100..=800;
+    late_move_growth = 90 in 50..=200;
     /// The percentage of them that is searched when the evaluation is not improving.
-    late_move_worsening = 50 in 25..=100;
+    late_move_worsening = 52 in 25..=100;
     /// In 1024ths of the history score: how much deeper a quiet move is judged to be searched.
-    prune_history = 0 in -150..=300;
+    prune_history = 89 in -150..=300;
     futility_depth = 8 in 3..=12;
-    futility_base = 105 in 30..=300;
-    futility_margin = 92 in 40..=200;
-    futility_history_divisor = 350 in 100..=1000;
+    futility_base = 74 in 30..=300;
+    futility_margin = 53 in 40..=200;
+    futility_history_divisor = 233 in 100..=1000;
     noisy_futility_depth = 6 in 2..=10;
-    noisy_futility_margin = 110 in 40..=250;
+    noisy_futility_margin = 126 in 40..=250;
     history_prune_depth = 5 in 2..=8;
-    history_prune_margin = 3600 in 1000..=9000;
-    quiet_see_margin = 22 in 8..=60;
-    noisy_see_margin = 92 in 40..=180;
-    noisy_see_history_divisor = 64 in 16..=256;
-    quiescence_futility = 135 in 40..=300;
+    history_prune_margin = 3869 in 1000..=9000;
+    quiet_see_margin = 19 in 8..=60;
+    noisy_see_margin = 101 in 40..=180;
+    noisy_see_history_divisor = 44 in 16..=256;
+    quiescence_futility = 112 in 40..=300;
     /// The most that the evaluation makes of a piece, in percent of its exchange value.
-    quiescence_victim = 165 in 100..=250;
-    quiescence_see = 30 in 0..=150;
-    quiescence_moves = 3 in 2..=8;
+    quiescence_victim = 157 in 100..=250;
+    quiescence_see = 47 in 0..=150;
+    quiescence_moves = 2 in 2..=8;
 
     /// In percent of the iteration's depth: no extension makes a line longer than this.
     extension_limit = 160 in 110..=250;
@@ -122,75 +121,73 @@ parameters! {
     double_extension_margin = 14 in 0..=60;
     triple_extension_margin = 85 in 30..=250;
 
-    lmr_base = 780 in 0..=1600;
-    lmr_slope = 430 in 250..=650;
-    lmr_noisy = 1100 in 0..=2500;
-    lmr_off_pv = 620 in 0..=2000;
-    lmr_was_pv = 800 in 0..=2000;
-    lmr_cut_node = 1350 in 0..=2500;
-    lmr_cut_node_without_tt_move = 0 in -1000..=2000;
-    lmr_tt_fails_low = 0 in -1000..=2000;
-    lmr_worsening = 640 in 0..=2000;
-    lmr_check = 860 in 0..=2000;
-    lmr_noisy_tt_move = 750 in 0..=2000;
-    lmr_easy_cutoffs = 700 in 0..=2000;
+    lmr_base = 726 in 0..=1600;
+    lmr_slope = 471 in 250..=650;
+    lmr_noisy = 1480 in 0..=2500;
+    lmr_off_pv = 675 in 0..=2000;
+    lmr_was_pv = 926 in 0..=2000;
+    lmr_cut_node = 1284 in 0..=2500;
+    lmr_worsening = 710 in 0..=2000;
+    lmr_check = 751 in 0..=2000;
+    lmr_noisy_tt_move = 820 in 0..=2000;
+    lmr_easy_cutoffs = 639 in 0..=2000;
     /// In 1024ths of the history score.
-    lmr_quiet_history = 105 in 30..=300;
-    lmr_noisy_history = 130 in 30..=300;
+    lmr_quiet_history = 82 in 30..=300;
+    lmr_noisy_history = 140 in 30..=300;
     /// For each centipawn of correction: a misjudged position deserves a closer look.
-    lmr_correction = 7 in 0..=25;
+    lmr_correction = 6 in 0..=25;
     /// Helpers reduce more or less than the main thread, in steps of this.
     lmr_thread_step = 200 in 0..=600;
     /// A first move without the TT's word loses a ply if LMR would take this much from it.
-    first_move_reduction = 2300 in 1000..=5000;
-    deeper_margin = 42 in 10..=120;
-    deeper_margin_per_depth = 2 in 0..=8;
-    shallower_margin = 8 in 0..=30;
+    first_move_reduction = 2320 in 1000..=5000;
+    deeper_margin = 62 in 10..=120;
+    deeper_margin_per_depth = 3 in 0..=8;
+    shallower_margin = 11 in 0..=30;
 
-    bonus_per_depth = 210 in 80..=450;
-    bonus_offset = 90 in 0..=300;
-    bonus_most = 2100 in 800..=4000;
-    penalty_per_depth = 240 in 80..=500;
-    penalty_offset = 70 in 0..=300;
-    penalty_most = 1700 in 800..=4000;
+    bonus_per_depth = 234 in 80..=450;
+    bonus_offset = 39 in 0..=300;
+    bonus_most = 2088 in 800..=4000;
+    penalty_per_depth = 299 in 80..=500;
+    penalty_offset = 58 in 0..=300;
+    penalty_most = 1278 in 800..=4000;
     /// In 128ths: what is left of the penalty after each quiet move.
-    penalty_left = 120 in 96..=128;
-    wide_cutoff_margin = 90 in 30..=250;
+    penalty_left = 115 in 96..=128;
+    wide_cutoff_margin = 117 in 30..=250;
     /// In percent of a quiet move's bonus or penalty, for a noisy move.
-    noisy_share = 100 in 30..=200;
+    noisy_share = 94 in 30..=200;
     /// In 96ths: how much the sum of a move's continuation entries damps each one's update.
-    continuation_damping = 32 in 12..=72;
+    continuation_damping = 46 in 12..=72;
     /// In percent of the bonus, for the move of a TT cutoff and for one that was searched again.
-    tt_cutoff_share = 60 in 0..=150;
-    research_share = 50 in 0..=150;
+    tt_cutoff_share = 70 in 0..=150;
+    research_share = 61 in 0..=150;
     /// In percent of the bonus, for the move that led to a node where nothing worked.
-    refutation_share = 55 in 0..=150;
+    refutation_share = 65 in 0..=150;
     /// For each centipawn that a quiet move changed the evaluation by.
-    swing_bonus = 5 in 0..=20;
-    swing_offset = 30 in 0..=80;
-    swing_most = 120 in 40..=300;
+    swing_bonus = 7 in 0..=20;
+    swing_offset = 22 in 0..=80;
+    swing_most = 117 in 40..=300;
 
     /// The weights of a quiet move's histories, in 128ths.
-    history_butterfly = 128 in 32..=256;
-    history_last_move = 128 in 32..=256;
-    history_second_last_move = 128 in 32..=256;
-    history_earlier_moves = 64 in 0..=192;
-    history_structure = 64 in 0..=192;
+    history_butterfly = 87 in 32..=256;
+    history_last_move = 138 in 32..=256;
+    history_second_last_move = 132 in 32..=256;
+    history_earlier_moves = 57 in 0..=192;
+    history_structure = 54 in 0..=192;
 
     order_victim = 14 in 4..=32;
-    order_see_divisor = 48 in 16..=128;
-    order_escape = 9000 in 0..=25000;
-    order_check = 6500 in 0..=20000;
+    order_see_divisor = 50 in 16..=128;
+    order_escape = 8293 in 0..=25000;
+    order_check = 5906 in 0..=20000;
 
     /// The weights of the corrections, in 128ths.
-    correction_pawn = 62 in 0..=160;
-    correction_pieces = 42 in 0..=160;
-    correction_minors = 36 in 0..=160;
-    correction_majors = 30 in 0..=160;
-    correction_threats = 38 in 0..=160;
-    correction_last_move = 42 in 0..=160;
-    correction_last_two_moves = 42 in 0..=160;
-    correction_rate = 7 in 2..=20;
+    correction_pawn = 57 in 0..=160;
+    correction_pieces = 37 in 0..=160;
+    correction_minors = 46 in 0..=160;
+    correction_majors = 53 in 0..=160;
+    correction_threats = 30 in 0..=160;
+    correction_last_move = 57 in 0..=160;
+    correction_last_two_moves = 63 in 0..=160;
+    correction_rate = 11 in 2..=20;
 
     /// The clock is spread over this many moves at the start, and one fewer every few moves.
     time_horizon = 29 in 15..=45;
@@ -202,17 +199,17 @@ parameters! {
     time_hard_per_soft = 5 in 3..=8;
     time_most = 75 in 40..=80;
     /// In percent of the soft limit, when the best move took all the nodes and when it took none.
-    time_sure = 52 in 20..=100;
-    time_unsure = 230 in 120..=350;
+    time_sure = 61 in 20..=100;
+    time_unsure = 260 in 120..=350;
     /// In percent, when the best move has just changed.
-    time_unstable = 150 in 100..=250;
-    time_stable = 84 in 50..=100;
+    time_unstable = 161 in 100..=250;
+    time_stable = 85 in 50..=100;
     /// The percentage of that doubt which is left after each iteration with the same best move.
-    time_doubt_left = 60 in 30..=90;
+    time_doubt_left = 65 in 30..=90;
     /// In thousandths, for each centipawn that the score has fallen in this search and since the last.
-    time_falling = 9 in 0..=30;
-    time_fallen = 7 in 0..=30;
+    time_falling = 11 in 0..=30;
+    time_fallen = 8 in 0..=30;
     /// In percent: the limits of what a rising or falling score does.
-    time_trend_least = 78 in 50..=100;
-    time_trend_most = 160 in 100..=220;
+    time_trend_least = 80 in 50..=100;
+    time_trend_most = 170 in 100..=220;
 }
