@@ -15,8 +15,8 @@ pub struct Model {
     pub width: [f64; 2],
 }
 
-/// As printed by `plumbline fit-wdl` for self-play games from `plumbline datagen`.
-pub const FITTED: Model = Model { even_odds: [224.0, 72.0], width: [66.0, 162.0] };
+/// As printed by `plumbline fit-wdl` for `plumbline datagen --games 3000 --nodes 2000 --seed 22`.
+pub const FITTED: Model = Model { even_odds: [216.0, 92.0], width: [51.0, 117.0] };
 
 /// The material of the starting position, on the scale of 1, 3, 3, 5 and 9.
 pub const FULL_MATERIAL: usize = 78;
