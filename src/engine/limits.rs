@@ -69,6 +69,9 @@ pub struct Budget {
     pub hard: Duration,
 }
 
+/// The overhead is set aside for at most this many moves.
+const MOST_MOVES_RESERVED: u32 = 100;
+
 /// Over how many moves the clock is spread when no control comes sooner. The longer a game has
 /// lasted, the fewer of its deciding moves are left.
 fn horizon(move_number: u32, increment: Duration) -> u32 {
@@ -202,8 +205,13 @@ impl Limits {
         let usable = left.saturating_sub(overhead);
         // Later moves bring their increment and pay their overhead. An increment that covers the
         // overhead cannot be outrun by it, so then half as much is set aside.
-        let reserve = overhead * moves / if increment < overhead { 1 } else { 2 };
-        let pool = (usable + increment * (moves - 1)).saturating_sub(reserve).max(usable / 4);
+        let near = overhead * moves / if increment < overhead { 1 } else { 2 };
+        // With little or no increment, the moves past the horizon must be paid for too.
+        // If no control ends it sooner, a game may last as long again as it has.
+        let lasting = self.moves_to_go.unwrap_or(game.move_number()).min(MOST_MOVES_RESERVED);
+        let far = overhead.saturating_sub(increment * 2) * lasting.saturating_sub(moves);
+        // A clock that is down to its reserve still gives a little for thought.
+        let pool = (usable + increment * (moves - 1)).saturating_sub(near + far).max(usable / 16);
         // The increment arrives only after the move, so the hard limit never counts on it.
         let most = usable * params::time_most() as u32 / 100;
         let soft = (pool / moves).min(if self.moves_to_go == Some(1) { most } else { usable / 2 });
@@ -267,6 +275,29 @@ mod tests {
             }
             assert!(left >= OVERHEAD);
         }
+    }
+
+    /// The move on which the flag falls, if each takes its soft limit and loses `lag` outside.
+    fn flag_falls(start: u64, increment: u64, control: Option<u32>, lag: Duration) -> Option<u32> {
+        let mut left = Duration::from_millis(start);
+        (1..=control.unwrap_or(1000)).find(|&number| {
+            let moves_to_go = control.map(|moves| moves + 1 - number);
+            let spent = budget_at(number, left, increment, moves_to_go).soft.unwrap() + lag;
+            let is_over = spent > left;
+            left = left.saturating_sub(spent) + Duration::from_millis(increment);
+            is_over
+        })
+    }
+
+    #[test]
+    fn a_clock_with_little_or_no_increment_outlasts_a_long_game_with_lag() {
+        // The clocks are 100, 600 and 3,000 times the overhead.
+        for (start, lag) in [(1000, OVERHEAD / 3), (6000, OVERHEAD / 2), (30_000, OVERHEAD)] {
+            let fall = flag_falls(start, 0, None, lag).unwrap();
+            assert!(fall > 165, "{start} ms last until move {fall}");
+        }
+        assert!(flag_falls(6000, 1, None, OVERHEAD / 2).unwrap() > 165);
+        assert_eq!(flag_falls(1200, 0, Some(100), OVERHEAD), None);
     }
 
     #[test]
