@@ -22,6 +22,8 @@ ADJUDICATION = (
     "-draw movenumber=34 movecount=8 score=12 -resign movecount=3 score=600 twosided=true"
 )
 FAIR_ENDINGS = ("normal", "adjudication")
+# Keeps the Elo of a clean sweep finite, so that it can be added and compared.
+HIGHEST_SCORE = 0.999
 
 
 @dataclass
@@ -56,23 +58,34 @@ class Result:
     def points(self) -> list[float]:
         return [point for pair in self.pairs for point in pair]
 
-    def elo(self) -> tuple[float, float]:
-        """The difference and its 95% error. The two games of an opening count as one trial."""
+    def score(self) -> tuple[float, float]:
+        """The share of points and its 95% error. The two games of an opening count as one trial."""
         means = [sum(pair) / len(pair) for pair in self.pairs]
         mean = sum(self.points) / len(self.points)
-        error = 1.96 * math.sqrt(sum((each - mean) ** 2 for each in means)) / len(means)
+        return mean, 1.96 * math.sqrt(sum((each - mean) ** 2 for each in means)) / len(means)
+
+    def elo(self) -> tuple[float, float]:
+        """The difference and its 95% error."""
+        mean, error = self.score()
         return to_elo(mean), (to_elo(mean + error) - to_elo(mean - error)) / 2
 
+    def figure(self) -> str:
+        """Where the interval passes the limit of `to_elo`, Elo would only show that limit."""
+        mean, error = self.score()
+        if abs(mean - 0.5) + error > HIGHEST_SCORE - 0.5:
+            return f"{mean:.1%} with no finite interval in Elo"
+        return "{:+.0f} ± {:.0f} Elo".format(*self.elo())
+
     def __str__(self) -> str:
-        counts, (elo, error) = Counter(self.points), self.elo()
+        counts = Counter(self.points)
         return (
             f"{len(self.points)} games, +{counts[1]} ={counts[0.5]} -{counts[0]}, "
-            f"{elo:+.0f} ± {error:.0f} Elo, {len(self.faults)} faults"
+            f"{self.figure()}, {len(self.faults)} faults"
         )
 
 
 def to_elo(score: float) -> float:
-    score = min(max(score, 0.001), 0.999)
+    score = min(max(score, 1 - HIGHEST_SCORE), HIGHEST_SCORE)
     return 400 * math.log10(score / (1 - score))
 
 

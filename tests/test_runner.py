@@ -21,6 +21,20 @@ def test_a_clean_sweep_is_finite():
     assert to_elo(1) == pytest.approx(-to_elo(0)) == pytest.approx(1199.8, abs=0.1)
 
 
+@pytest.mark.parametrize(
+    ("pairs", "figure"),
+    [
+        ([[1, 1]] * 25, "100.0% with no finite interval in Elo"),
+        ([[0, 0]] * 25, "0.0% with no finite interval in Elo"),
+        ([[1, 1]] * 17 + [[1, 0]] * 3, "92.5% with no finite interval in Elo"),
+        ([[0, 0]] * 17 + [[1, 0]] * 3, "7.5% with no finite interval in Elo"),
+        ([[1, 1]] * 43 + [[1, 0.5]] * 7, "+576 ± 151 Elo"),
+    ],
+)
+def test_a_lopsided_match_shows_elo_only_where_the_games_bound_it(pairs, figure):
+    assert str(Result(pairs, [])).endswith(f", {figure}, 0 faults")
+
+
 def test_the_error_comes_from_pairs_and_not_from_games():
     # White wins every game, so the openings decide all and the engines nothing.
     assert Result([[1, 0]] * 50, []).elo() == (0, 0)
@@ -49,4 +63,4 @@ def test_games_are_paired_by_round_and_scored_for_the_first_engine(tmp_path):
     path.write_text("".join(games))
     result = read_games(path, "new")
     assert result == Result([[1, 1], [0.5, 0]], ["new: time forfeit"])
-    assert str(result).startswith("4 games, +2 =1 -1, +89 ± ")
+    assert str(result) == "4 games, +2 =1 -1, 62.5% with no finite interval in Elo, 1 faults"
