@@ -10,6 +10,7 @@ mod history;
 mod learn;
 mod mating;
 mod node;
+mod noise;
 mod outbox;
 pub mod params;
 mod picker;
@@ -31,12 +32,13 @@ mod transposition;
 mod vote;
 
 pub use correction::fading_plies;
+pub use noise::Noise;
 pub use outbox::Outbox;
 pub use score::{Bound, Score};
 pub use searcher::Searcher;
 pub use signals::Signals;
 pub use tablebase::{Probing, Tablebases};
-pub use task::{Line, Noise, Progress, Request, Task};
+pub use task::{Line, Progress, Request, Task};
 pub use transposition::{TranspositionTable, TtEntry};
 pub use vote::{Ballot, BallotBox};
 

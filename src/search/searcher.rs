@@ -8,9 +8,9 @@ use shakmaty::ByColor;
 use super::correction::Corrections;
 use super::depth::LmrTable;
 use super::history::{ButterflyKey, Context, History, PieceTo};
-use super::{Depth, Line, MAX_PLY, Noise, Progress, Score, Signals, Task, TranspositionTable};
+use super::{Depth, Line, MAX_PLY, Progress, Score, Signals, Task, TranspositionTable};
 use crate::board::{Move, Position, Trail};
-use crate::eval::{Evaluator, Weights, mating_side};
+use crate::eval::{Evaluator, Weights};
 use crate::huge_pages::HugeBox;
 
 /// How many nodes pass between looks at the limits: about half a millisecond.
@@ -258,15 +258,8 @@ impl Search<'_> {
     /// The evaluation before any correction, as the TT keeps it.
     #[inline(always)]
     pub fn raw_eval(&mut self, position: &Position) -> i16 {
-        let mut eval = self.evaluator.evaluate(position);
-        // A weakened engine misjudges positions, but always the same way, and not the mating net.
-        if let Some(Noise { amplitude, seed }) = self.task.request.noise
-            && mating_side(position).is_none()
-        {
-            let mut dice = fastrand::Rng::with_seed(position.key() ^ seed);
-            eval += dice.i32(0..=amplitude) - dice.i32(0..=amplitude);
-        }
-        eval as i16
+        let error = self.task.request.noise.map_or(0, |noise| noise.error(position));
+        (self.evaluator.evaluate(position) + error) as i16
     }
 
     /// Whether the search must unwind. It looks at the clock and the node limit only now and then.

@@ -6,7 +6,8 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    BallotBox, Bound, Depth, MAX_DEPTH, Outbox, Score, Signals, Tablebases, TranspositionTable,
+    BallotBox, Bound, Depth, MAX_DEPTH, Noise, Outbox, Score, Signals, Tablebases,
+    TranspositionTable,
 };
 use crate::board::{Game, Move};
 use crate::eval::Weights;
@@ -19,14 +20,6 @@ pub struct RootMove {
     pub rank: i32,
     /// The result after this move, where the tablebases know it.
     pub verdict: Option<Score>,
-}
-
-/// An error that is added to evaluations, to play weaker.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Noise {
-    /// The largest error, in centipawns.
-    pub amplitude: i32,
-    pub seed: u64,
 }
 
 /// What to search and how far. It is plain data, so it can travel to another machine.
