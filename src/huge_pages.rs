@@ -41,9 +41,12 @@ impl<T: Zeroable> HugeBox<[T]> {
 }
 
 impl<T: Zeroable> HugeBox<T> {
+    /// Its pages are written at once, so that they count as memory in use.
     pub fn zeroed() -> io::Result<HugeBox<T>> {
         let HugeBox { value, _memory } = HugeBox::<[T]>::zeroed_slice(1)?;
-        Ok(HugeBox { value: value.cast(), _memory })
+        let mut filled = HugeBox { value: value.cast(), _memory };
+        bytemuck::write_zeroes(&mut *filled);
+        Ok(filled)
     }
 }
 

@@ -9,7 +9,7 @@ use shakmaty::{Bitboard, Role, Square, attacks};
 use super::geometry::{east, forward, piece_attacks, ranks, step, west};
 use super::{Move, Position};
 
-/// Nine queens, two each of the other pieces and a king, all on open boards, stay below this.
+/// No position has this many moves, whatever its material.
 pub const MAX_MOVES: usize = 328;
 
 pub type MoveList = ArrayVec<Move, MAX_MOVES>;

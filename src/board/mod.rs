@@ -20,6 +20,6 @@ pub mod tests;
 pub use game::{Ending, Game, LastMove, Trail};
 pub use generate::MAX_MOVES;
 pub use moves::Move;
-pub use notation::{read_san, role_name};
+pub use notation::{is_check_count, read_san, role_name};
 pub use position::{Position, role_index};
 pub use see::see_value;

@@ -14,6 +14,9 @@ use shakmaty::{
 use super::{Game, Move, Position};
 use crate::text::excerpt;
 
+/// The most men that a side may have. With 27 there can be more moves than shakmaty lists.
+const MAX_MEN: usize = 24;
+
 /// Why a FEN gives no position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FenError {
@@ -21,6 +24,10 @@ pub enum FenError {
     Unreadable { fen: String, cause: String },
     #[error("impossible position: {0}")]
     Impossible(&'static str),
+    #[error("a side has more than {MAX_MEN} men, which is all that the engine holds")]
+    TooManyMen,
+    #[error("the position is one of {0}, which is another variant than chess")]
+    Variant(&'static str),
 }
 
 /// Why a word gives no move.
@@ -41,20 +48,30 @@ fn name_flaw(kinds: PositionErrorKinds) -> &'static str {
         (PositionErrorKinds::TOO_MANY_KINGS, "a side has more than one king"),
         (PositionErrorKinds::PAWNS_ON_BACKRANK, "a pawn stands on the first or last rank"),
         (PositionErrorKinds::OPPOSITE_CHECK, "the side not to move is in check"),
-        (PositionErrorKinds::TOO_MUCH_MATERIAL, "a side has more pieces than promotions allow"),
     ]
     .into_iter()
     .find_map(|(kind, name)| kinds.contains(kind).then_some(name))
     .unwrap_or("it breaks the rules of chess")
 }
 
-/// Validates a setup, dropping stale rights. A check that no move could have given does no harm.
+/// Validates a setup, dropping stale rights. A check that no move could have given does no harm,
+/// and nor do the extra men of a game at odds.
 fn validate(setup: Setup) -> Result<Chess, FenError> {
+    if Color::ALL.into_iter().any(|side| setup.board.by_color(side).count() > MAX_MEN) {
+        return Err(FenError::TooManyMen);
+    }
     Chess::from_setup(setup, CastlingMode::Chess960)
+        .or_else(PositionError::ignore_too_much_material)
         .or_else(PositionError::ignore_invalid_castling_rights)
         .or_else(PositionError::ignore_invalid_ep_square)
         .or_else(PositionError::ignore_impossible_check)
         .map_err(|error| FenError::Impossible(name_flaw(error.kinds())))
+}
+
+/// Whether a field of a FEN is three-check's count of checks, such as `3+3` or `+0+0`.
+pub fn is_check_count(field: &str) -> bool {
+    let counts = field.trim_start_matches('+').split_once('+');
+    counts.is_some_and(|(white, black)| [white, black].iter().all(|it| it.parse::<u8>().is_ok()))
 }
 
 pub fn role_name(role: Role) -> &'static str {
@@ -87,6 +104,9 @@ impl Game {
             let cause = "moves do not belong in a FEN".to_owned();
             return Err(FenError::Unreadable { fen: excerpt(text.trim()), cause });
         }
+        if fields.iter().any(|field| is_check_count(field)) {
+            return Err(FenError::Variant("three-check"));
+        }
         let is_state =
             |&(index, field): &(usize, &&str)| index == 0 || field.parse::<i64>().is_err();
         let (state, counters) =
@@ -94,6 +114,9 @@ impl Game {
         let fen = Fen::from_ascii(state.join(" ").as_bytes()).map_err(|cause| {
             FenError::Unreadable { fen: excerpt(text.trim()), cause: cause.to_string() }
         })?;
+        if fen.as_setup().pockets.is_some() {
+            return Err(FenError::Variant("crazyhouse"));
+        }
         let mut counters = counters.iter().map_while(|field| field.parse::<i64>().ok());
         let mut counter = || counters.next().unwrap_or(0).clamp(0, 1 << 30) as u32;
         let setup = Setup {

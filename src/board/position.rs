@@ -160,7 +160,8 @@ impl Position {
         let light_bishops = self.role(Role::Bishop) & Bitboard::LIGHT_SQUARES;
         let kinds = self.by_role[..5].iter().copied().chain([light_bishops]);
         kinds.fold(1, |key, kind| {
-            key << 10 | ((kind & self.by_side[0]).count() << 5 | kind.count()) as u64
+            key << 10
+                | ((kind & self.by_side[0]).count() << 5 | (kind & self.by_side[1]).count()) as u64
         })
     }
 

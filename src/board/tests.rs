@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 use shakmaty::fen::Fen;
-use shakmaty::{Chess, EnPassantMode, Position as _};
+use shakmaty::{Bitboard, Board, Chess, Color, EnPassantMode, Position as _, Role, Setup, Square};
 
 use super::*;
 use crate::train::openings::chess960_start;
@@ -31,6 +31,34 @@ pub fn random_positions(seed: u64, games: usize) -> Vec<Game> {
         }
     }
     all
+}
+
+/// Positions of up to 24 men a side, of any kinds, as in games at odds and in compositions.
+pub fn crowded_positions(seed: u64, count: usize) -> Vec<Game> {
+    let mut rng = Rng::with_seed(seed);
+    let attempt = || {
+        let (mut board, mut squares) = (Board::empty(), Square::ALL);
+        rng.shuffle(&mut squares);
+        for (side, squares) in Color::ALL.into_iter().zip(squares.chunks(24)) {
+            board.set_piece_at(squares[0], side.king());
+            let favourite = Role::ALL[rng.usize(..5)];
+            for &square in &squares[1..rng.usize(2..=48).min(24)] {
+                let role = if rng.u8(..4) > 0 { favourite } else { Role::ALL[rng.usize(..5)] };
+                let is_misplaced = role == Role::Pawn && Bitboard::BACKRANKS.contains(square);
+                board.set_piece_at(square, if is_misplaced { Role::Knight } else { role }.of(side));
+            }
+        }
+        Game::from_setup(Setup { board, turn: Color::from_white(rng.bool()), ..Setup::empty() })
+    };
+    std::iter::repeat_with(attempt).flatten().take(count).collect()
+}
+
+#[test]
+fn positions_with_extra_men_agree_with_shakmaty() {
+    for game in crowded_positions(1, 300) {
+        let (position, chess) = (game.position(), game.position().to_chess());
+        assert_eq!(position.perft(2, &|| false), shakmaty::perft(&chess, 2), "{}", game.fen());
+    }
 }
 
 fn legal_set(chess: &Chess) -> HashSet<Move> {

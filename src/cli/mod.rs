@@ -120,6 +120,7 @@ fn explain_usage(usage: &clap::Error, arguments: &[OsString]) -> ExitCode {
 
 /// Runs the program with the arguments of this process, and returns its exit status.
 pub fn run() -> ExitCode {
+    crate::engine::memory::share_arena_if_limited();
     let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
     let parsed = Command::try_parse();
     let is_command = arguments.first().and_then(|first| first.to_str()).is_some_and(|first| {

@@ -69,6 +69,12 @@ pub struct Budget {
     pub hard: Duration,
 }
 
+/// The default of `Move Overhead`. It covers the timer tick of Windows, and a busy machine.
+pub const DEFAULT_OVERHEAD: Duration = Duration::from_millis(20);
+/// The clock is not run down below this many overheads, so that one slow reply does not flag.
+const FLOOR_IN_OVERHEADS: u32 = 5;
+/// The most that a move takes when the host has not told its clock.
+const QUICK: Duration = Duration::from_millis(50);
 /// The overhead is set aside for at most this many moves.
 const MOST_MOVES_RESERVED: u32 = 100;
 
@@ -78,6 +84,13 @@ fn horizon(move_number: u32, increment: Duration) -> u32 {
     let fallen = (move_number.min(1000) as i32) / params::time_horizon_fall();
     let extra = if increment.is_zero() { params::time_horizon_sudden_death() } else { 0 };
     ((params::time_horizon() - fallen).max(params::time_horizon_least()) + extra) as u32
+}
+
+/// What is taken off a fixed time, since some hosts allow no margin even there. Up to the default,
+/// the overhead is only a precaution and may cost little. Beyond it, it is lag that the user knows of.
+fn margin(time: Duration, overhead: Duration) -> Duration {
+    let precaution = overhead.min(DEFAULT_OVERHEAD).min((time / 10).max(DEFAULT_OVERHEAD / 4));
+    (precaution + overhead.saturating_sub(DEFAULT_OVERHEAD)).min(time / 2)
 }
 
 impl Limits {
@@ -180,12 +193,13 @@ impl Limits {
 
     pub(super) fn budget(&self, game: &Game, overhead: Duration) -> Option<Budget> {
         let side = game.position().turn();
-        // Some hosts allow no margin even on a fixed time.
-        let fixed = self.move_time.map(|time| time.saturating_sub(overhead).max(time / 2));
-        // A host that sends only the other side's clock still expects a move in good time.
-        let mut clocks = [side, !side].into_iter().map(|side| self.clocks[side]);
-        let share =
-            clocks.find_map(|clock| Some(self.share(game, clock.left?, clock.increment, overhead)));
+        let share_of =
+            |Clock { left, increment }| Some(self.share(game, left?, increment, overhead));
+        let share = share_of(self.clocks[side]);
+        // A host that sends only the other side's clock still expects a move, and ours may be low.
+        let quick =
+            || Some(share_of(self.clocks[!side])?.hard.min(QUICK)).filter(|_| share.is_none());
+        let fixed = self.move_time.map(|time| time - margin(time, overhead)).or_else(quick);
         match (share, fixed) {
             _ if self.infinite => None,
             (Some(share), Some(fixed)) => Some(Budget { hard: share.hard.min(fixed), ..share }),
@@ -213,8 +227,9 @@ impl Limits {
         // A clock that is down to its reserve still gives a little for thought.
         let pool = (usable + increment * (moves - 1)).saturating_sub(near + far).max(usable / 16);
         // The increment arrives only after the move, so the hard limit never counts on it.
-        let most = usable * params::time_most() as u32 / 100;
-        let soft = (pool / moves).min(if self.moves_to_go == Some(1) { most } else { usable / 2 });
+        let spare = left.saturating_sub(overhead * FLOOR_IN_OVERHEADS).max(usable / 24);
+        let most = spare * params::time_most() as u32 / 100;
+        let soft = (pool / moves).min(if self.moves_to_go == Some(1) { most } else { spare / 2 });
         Budget { soft: Some(soft), hard: (soft * params::time_hard_per_soft() as u32).min(most) }
     }
 }
@@ -316,9 +331,44 @@ mod tests {
         limits.clocks.white.left = Some(Duration::from_secs(9000));
         assert_eq!(
             limits.budget(&Game::default(), OVERHEAD).unwrap().hard,
-            Duration::from_millis(40)
+            Duration::from_millis(45)
         );
         limits.infinite = true;
         assert_eq!(limits.budget(&Game::default(), OVERHEAD), None);
+    }
+
+    #[test]
+    fn a_fixed_time_loses_little_to_the_default_overhead_and_all_that_is_added_to_it() {
+        for (time, overhead, left) in [
+            (100, 20, 90),
+            (1000, 20, 980),
+            (20, 20, 15),
+            (4, 20, 2),
+            (100, 0, 100),
+            (1000, 100, 900),
+            (100, 100, 50),
+        ] {
+            let [time, overhead, left] = [time, overhead, left].map(Duration::from_millis);
+            assert_eq!(Limits::time(time).budget(&Game::default(), overhead).unwrap().hard, left);
+        }
+    }
+
+    #[test]
+    fn the_other_sides_clock_alone_gets_a_quick_move() {
+        let mut limits = Limits::none();
+        limits.clocks.black.left = Some(Duration::from_secs(600));
+        assert_eq!(limits.budget(&Game::default(), OVERHEAD).unwrap().hard, QUICK);
+    }
+
+    #[test]
+    fn lag_that_eats_most_of_the_increment_leaves_a_few_overheads_on_the_clock() {
+        for (increment, lag) in [(10, 7), (12, 9), (50, 9)] {
+            let mut left = Duration::from_millis(500);
+            for _ in 0..300 {
+                left -= budget(left, increment, None).hard + Duration::from_millis(lag);
+                assert!(left >= 3 * OVERHEAD, "{left:?} with {increment} ms a move");
+                left += Duration::from_millis(increment);
+            }
+        }
     }
 }

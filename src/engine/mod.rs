@@ -4,7 +4,7 @@ mod allies;
 pub mod bench;
 pub mod book;
 mod limits;
-mod memory;
+pub mod memory;
 pub mod options;
 mod report;
 mod skill;

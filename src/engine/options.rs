@@ -1,13 +1,14 @@
 //! The options: each is declared once, with its type, its range and what setting it does.
 
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use os_str_bytes::OsStrBytesExt;
 
 use super::book::Book;
+use super::limits::DEFAULT_OVERHEAD;
 use super::{Engine, Error, memory, skill};
 use crate::eval::{Family, Weights};
 use crate::files;
@@ -16,8 +17,6 @@ use crate::text::{self, excerpt};
 
 pub const DEFAULT_HASH: usize = 16;
 pub const MAX_THREADS: usize = 256;
-/// In milliseconds. It covers the timer tick of Windows, and a busy machine.
-const DEFAULT_OVERHEAD: u64 = 20;
 const DEFAULT_ELO: i64 = 1500;
 /// How UCI writes an empty string.
 pub const EMPTY: &str = "<empty>";
@@ -43,7 +42,7 @@ impl Default for Settings {
     fn default() -> Settings {
         Settings {
             multi_pv: 1,
-            move_overhead: Duration::from_millis(DEFAULT_OVERHEAD),
+            move_overhead: DEFAULT_OVERHEAD,
             chess960: false,
             show_wdl: false,
             analyse_mode: false,
@@ -114,7 +113,7 @@ pub fn all() -> Vec<(&'static str, Kind)> {
         ("Threads", spin(1, 1, MAX_THREADS as i64, |e, count| e.resize_workers(count as usize))),
         (
             "Move Overhead",
-            dial(DEFAULT_OVERHEAD as i64, 0, 10_000, |e, millis| {
+            dial(DEFAULT_OVERHEAD.as_millis() as i64, 0, 10_000, |e, millis| {
                 e.settings.move_overhead = Duration::from_millis(millis as u64)
             }),
         ),
@@ -189,11 +188,6 @@ fn trimmed(text: &OsStr) -> &OsStr {
     text.trim_matches('\n').trim_matches('\t').trim_matches(' ')
 }
 
-/// The host's bytes name the file, as they are or else as the same letters in Unicode.
-fn located(path: &Path) -> PathBuf {
-    if path.exists() { path.to_owned() } else { text::in_unicode(path) }
-}
-
 impl Engine {
     /// Sets a UCI option. A number outside its range counts as the nearest one inside.
     ///
@@ -249,9 +243,9 @@ impl Engine {
             format!("cannot allocate {mebibytes} MiB ({cause}); keeping {current} MiB")
         };
         if mebibytes != current {
-            if let Some(free) =
-                memory::available_mebibytes().filter(|free| mebibytes > free + current)
-            {
+            let released = if self.tt.is_resident() { current } else { 0 };
+            let free = memory::available().map(|bytes| (bytes >> 20) + released);
+            if let Some(free) = free.filter(|&free| mebibytes > free.max(current)) {
                 return Err(refuse(format!("{free} MiB are free")));
             }
             let table = memory::with_room_to_spare(|| TranspositionTable::new(mebibytes))
@@ -265,6 +259,8 @@ impl Engine {
     }
 
     fn resize_workers(&mut self, count: usize) -> Outcome {
+        // Only a table whose pages have been written counts as memory in use.
+        self.warm_up();
         let started = self.workers.resize(count);
         self.workers.forget();
         started
@@ -294,9 +290,7 @@ impl Engine {
                 .as_os_str()
                 .split(';')
                 .flat_map(|part| std::env::split_paths(trimmed(part)));
-            Tablebases::open(
-                parts.filter(|path| !path.as_os_str().is_empty()).map(|path| located(&path)),
-            )
+            Tablebases::open(parts.filter(|path| !path.as_os_str().is_empty()))
         });
         self.reset();
         match self.tablebase_files() {
@@ -307,7 +301,7 @@ impl Engine {
 
     fn load_book(&mut self, path: Option<&Path>) -> Outcome {
         let open = |path: &Path| {
-            files::open_ordinary(&located(path))
+            files::open_ordinary(path)
                 .and_then(Book::new)
                 .map_err(|error| format!("{}: {error}", path.display()))
         };
@@ -318,12 +312,10 @@ impl Engine {
     fn load_weights(&mut self, path: Option<&Path>) -> Outcome {
         self.plain_weights = match path {
             Some(path) => {
-                let read = files::open_ordinary(&located(path))
-                    .map_err(Into::into)
-                    .and_then(Weights::read);
-                Arc::new(read.map_err(|error| {
-                    format!("{}: {error}; the weights in use stay", path.display())
-                })?)
+                let (weights, notice) = Weights::load(path, files::open_ordinary(path))
+                    .map_err(|error| format!("{error}; the weights in use stay"))?;
+                self.notices.extend(notice);
+                Arc::new(weights)
             }
             None => Weights::built_in(),
         };

@@ -23,6 +23,8 @@ pub enum Event {
 pub struct Report {
     /// Best first, and never empty.
     pub(crate) lines: Vec<Line>,
+    /// For each line, whether it is proven to be drawn.
+    pub(crate) is_drawn: Vec<bool>,
     /// The answer to the best move that a host may ponder on.
     pub(crate) reply: Option<Move>,
     pub(crate) nodes: u64,
@@ -36,6 +38,7 @@ impl Report {
     pub(super) fn new(task: &Task, lines: &[Line], chess960: bool) -> Report {
         Report {
             lines: lines.to_vec(),
+            is_drawn: lines.iter().map(|line| task.is_drawn(line)).collect(),
             reply: task.expected_reply(&lines[0]),
             nodes: task.signals.nodes(),
             elapsed: task.signals.elapsed(),
@@ -66,7 +69,12 @@ impl Report {
 
     /// A report for each line that was found, best first.
     pub fn lines(&self) -> Vec<Report> {
-        self.lines.iter().map(|line| Report { lines: vec![line.clone()], ..*self }).collect()
+        let alone = |(line, &is_drawn): (&Line, &bool)| Report {
+            lines: vec![line.clone()],
+            is_drawn: vec![is_drawn],
+            ..*self
+        };
+        self.lines.iter().zip(&self.is_drawn).map(alone).collect()
     }
 
     /// The nodes searched by all threads.

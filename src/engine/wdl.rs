@@ -41,10 +41,6 @@ impl Model {
 
 /// Wins, draws and losses in a thousand games, for the side to move.
 pub fn permille(score: Score, position: &Position) -> [u32; 3] {
-    let is_drawn = position.is_insufficient_material() || position.legal_moves().is_empty();
-    if is_drawn && !score.is_proven() {
-        return [0, 1000, 0];
-    }
     let [win, _, loss] = FITTED.chances(score.value().into(), material(position));
     let [win, loss] = [win, loss].map(|chance| (chance * 1000.0).round() as u32);
     [win, 1000 - win - loss, loss]

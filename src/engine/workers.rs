@@ -46,6 +46,9 @@ impl Workers {
 
     fn add(&mut self) -> io::Result<()> {
         memory::check_room(STACK_SIZE + SEARCHER_SIZE)?;
+        if !self.0.is_empty() && memory::available().is_some_and(|bytes| bytes < SEARCHER_SIZE) {
+            return Err(io::ErrorKind::OutOfMemory.into());
+        }
         let (searcher, (sender, jobs)) = (Searcher::new()?, crossbeam_channel::unbounded());
         let builder = thread::Builder::new().name(format!("search-{}", self.0.len()));
         memory::start_thread(builder.stack_size(STACK_SIZE), move || work(searcher, &jobs))?;

@@ -55,7 +55,8 @@ fn pieces(position: &Position, squares: Bitboard) -> impl Iterator<Item = usize>
     })
 }
 
-/// What one piece or several are worth with each pawn. `Weights::limit` keeps the sum of 32 in range.
+/// What one piece or several are worth with each pawn. `Weights::limit` keeps the sum of 32 in
+/// range, and that of all the pieces of a game at odds unless the weights are absurd.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(align(64))]
 struct Row([[i16; PHASES]; PAWNS]);
@@ -64,7 +65,7 @@ impl Row {
     #[inline(always)]
     fn add(&mut self, sign: i16, other: &Row) {
         for (sum, &value) in self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
-            *sum += sign * value;
+            *sum = sum.wrapping_add(sign * value);
         }
     }
 }

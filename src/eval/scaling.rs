@@ -106,7 +106,7 @@ impl Skeleton {
             runners: passers.map(runner),
             half_open_files: half_open.count_ones() as u8,
             span: 8_u32.saturating_sub(held.leading_zeros() + held.trailing_zeros()) as u8,
-            rams: (forward(Color::White, white) & black).count() as u8,
+            rams: (forward(Color::White, white) & black).count().min(8) as u8,
         }
     }
 }

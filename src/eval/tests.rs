@@ -7,7 +7,7 @@ use super::pawn_leanings::Circumstances;
 use super::scaling::Skeleton;
 use super::*;
 use crate::board::Game;
-use crate::board::tests::{game, random_positions};
+use crate::board::tests::{crowded_positions, game, random_positions};
 
 /// Every weight is in play, so that no mistake hides behind a zero.
 fn random_weights(seed: u64) -> Arc<Weights> {
@@ -43,6 +43,7 @@ fn remembered_and_running_sums_equal_the_plain_sum_in_any_order() {
     let weights = random_weights(2);
     let (mut evaluator, mut games) =
         (Evaluator::new(weights.clone()).unwrap(), random_positions(2, 100));
+    games.extend(crowded_positions(2, 3000));
     for _ in 0..2 {
         for game in &games {
             let mut sum = sink::Sum::new(&weights);
@@ -50,6 +51,7 @@ fn remembered_and_running_sums_equal_the_plain_sum_in_any_order() {
             let blend = Blend::of(game.position(), weights.scaling());
             let circumstances = Circumstances::of(game.position(), Skeleton::of(game.position()));
             let plain = blend.apply(sum.for_white(), circumstances.worth(sum.pawn_leanings()));
+            let plain = plain.clamp(-MAX_EVAL, MAX_EVAL);
             assert_eq!(plain, for_white(&mut evaluator, game), "{}", game.fen());
         }
         fastrand::Rng::with_seed(2).shuffle(&mut games);
@@ -340,7 +342,8 @@ fn a_bad_weights_file_is_refused_with_its_line() {
     for (file, message) in [
         ("", "line 1: the file is empty"),
         ("tempo 1,1", "line 1: a weights file starts with"),
-        ("plumbline-weights 5", "line 1: format version 5 is unknown"),
+        ("plumbline-weights 6", "line 1: format version 6 is unknown"),
+        ("plumbline-weights 5\nexperience many", "line 2: 'many' is not a number of positions"),
         ("plumbline-weights 3\nscale-by-lead.0 1,1", "line 2: '1,1' is not a whole percentage"),
         ("plumbline-weights 3\nscale-by-lead.0 101", "line 2: '101' is not a whole percentage"),
         ("plumbline-weights 3\nscale-by-lead.0 1", "line 2: 'scale-by-lead.0' takes 7 weights"),

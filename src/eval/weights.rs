@@ -97,6 +97,8 @@ pub struct Weights {
     pub(super) terms: Box<[Weight; SLOTS]>,
     pub(super) pawn_leanings: Box<[PawnLeanings; PAWN_SLOTS]>,
     pub(super) scaling: Scaling,
+    /// How many positions they were learned from, or zero if that is not known.
+    pub experience: usize,
 }
 
 impl Weights {
@@ -116,7 +118,7 @@ impl Weights {
 
     pub fn zero() -> Weights {
         let (terms, pawn_leanings) = (bytemuck::zeroed_box(), bytemuck::zeroed_box());
-        Weights { terms, pawn_leanings, scaling: Scaling::neutral() }
+        Weights { terms, pawn_leanings, scaling: Scaling::neutral(), experience: 0 }
     }
 
     #[inline(always)]

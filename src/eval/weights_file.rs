@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::io::{self, Read, Write};
 use std::ops::Range;
+use std::path::Path;
 
 use super::blend::{ALL_LANES, LANE_NAMES, LANES, PHASES};
 use super::features::tables;
@@ -13,7 +14,8 @@ use super::{Scaling, Weights};
 use crate::text::{Lines, excerpt};
 
 const MAGIC: &str = "plumbline-weights";
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
+const EXPERIENCE: &str = "experience";
 const MAX_BYTES: u64 = 16 << 20;
 /// How many numbers a weight may be written with, if its term has that many.
 const LENGTHS: [usize; 3] = [PHASES, LANES, ALL_LANES];
@@ -59,7 +61,7 @@ fn rows(start: usize, table: &Definition) -> impl Iterator<Item = Row> {
 
 fn check_header(line: &str) -> Result<(), String> {
     match line.split_whitespace().collect::<Vec<_>>()[..] {
-        // Later versions only add names, leanings and the scale, so one reader serves all.
+        // Later versions only add to the earlier ones, so one reader serves all.
         [MAGIC, version] if version.parse().is_ok_and(|read| (1..=VERSION).contains(&read)) => {
             Ok(())
         }
@@ -122,8 +124,25 @@ fn spelled(lanes: &[i32]) -> String {
 }
 
 impl Weights {
+    /// Reads a user's file. If rows are missing, a notice comes with the weights.
+    pub fn load(
+        path: &Path,
+        file: io::Result<impl Read>,
+    ) -> Result<(Weights, Option<String>), String> {
+        let name = path.display();
+        let read = file.map_err(Into::into).and_then(Weights::read_counting);
+        let (weights, missing, all) = read.map_err(|error| format!("{name}: {error}"))?;
+        let notice = format!("{name}: {missing} of {all} rows are missing, and count as zero");
+        Ok((weights, (missing > 0).then_some(notice)))
+    }
+
     /// Reads a weights file. Whatever it does not name is zero.
     pub fn read(input: impl Read) -> Result<Weights, WeightsError> {
+        Weights::read_counting(input).map(|(weights, ..)| weights)
+    }
+
+    /// Also tells how many rows are missing, and how many there are in all.
+    fn read_counting(input: impl Read) -> Result<(Weights, usize, usize), WeightsError> {
         let mut bytes = Vec::new();
         if input.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
             return Err(WeightsError::TooLarge);
@@ -146,6 +165,13 @@ impl Weights {
                 check_header(content).map_err(invalid)?;
                 continue;
             }
+            if key == EXPERIENCE {
+                let count = words.collect::<Vec<_>>().join(" ");
+                weights.experience = count.parse().map_err(|_| {
+                    invalid(format!("'{}' is not a number of positions", excerpt(&count)))
+                })?;
+                continue;
+            }
             let row = unread.get_mut(key);
             let row = row.ok_or_else(|| invalid(format!("unknown name '{}'", excerpt(key))))?;
             let (kind, places) =
@@ -165,11 +191,12 @@ impl Weights {
         if !has_header {
             return Err(WeightsError::Invalid { line: 1, cause: "the file is empty".to_owned() });
         }
-        Ok(weights)
+        Ok((weights, unread.values().flatten().count(), unread.len()))
     }
 
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "{MAGIC} {VERSION}")?;
+        writeln!(out, "{EXPERIENCE} {}", self.experience)?;
         writeln!(out, "# In centipawns: {}", LANE_NAMES.join(","))?;
         writeln!(out, "# Pawn leanings: {}", PAWN_LANE_NAMES.join(","))?;
         for (kind, start, table) in all_tables() {

@@ -1,6 +1,6 @@
 //! A line of FEN or EPD: a position, and the operations after it.
 
-use crate::board::Game;
+use crate::board::{Game, is_check_count};
 use crate::text::excerpt;
 
 /// The opcodes that change what a command does. One starts an operation even where the semicolon
@@ -125,9 +125,11 @@ fn operations(mut text: &str) -> Result<Vec<Operation>, String> {
 fn split_fen(line: &str) -> (Vec<&str>, Vec<&str>, &str) {
     let (board, mut rest) = split_word(line, ";");
     let (mut fields, mut counters) = (vec![board], Vec::new());
-    while counters.len() < 2 {
+    loop {
         let (word, after) = split_word(rest, ";[|");
-        if word.parse::<i64>().is_ok() {
+        if is_check_count(word) {
+            fields.push(word);
+        } else if counters.len() < 2 && word.parse::<i64>().is_ok() {
             counters.push(word);
         } else if word.is_empty() || is_obeyed(word) || !counters.is_empty() {
             break;

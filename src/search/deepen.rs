@@ -198,7 +198,12 @@ impl Search<'_> {
     /// exact only if the moves run to it.
     fn presented(&self, line: &Line) -> Line {
         let mut line = line.clone();
-        match (line.score.plies_to_mate(), self.root_move(&line).verdict) {
+        let RootMove { rank, verdict, .. } = *self.root_move(&line);
+        // A move of a lower rank has not been searched, and may put the mate off.
+        let is_in_doubt = verdict.is_some()
+            && line.score.is_loss()
+            && self.task.request.root_moves.iter().any(|other| other.rank < rank);
+        match (line.score.plies_to_mate().filter(|_| !is_in_doubt), verdict) {
             (None, Some(verdict)) => (line.score, line.bound) = (verdict, Bound::Exact),
             (Some(_), _) if line.bound == Bound::Exact && !line.runs_to_mate() => {
                 line.bound = if line.score.is_win() { Bound::Lower } else { Bound::Upper };

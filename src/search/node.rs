@@ -9,6 +9,7 @@ use arrayvec::ArrayVec;
 use super::correction::{Slots, fading_plies, is_correctable};
 use super::picker::MovePicker;
 use super::searcher::Search;
+use super::tablebase::Probe;
 use super::transposition::TtEntry;
 use super::{Bound, Depth, MAX_PLY, Score, params};
 use crate::board::{Move, Position};
@@ -176,7 +177,7 @@ impl Search<'_> {
         self.apply_rules::<K>(&mut node)?;
         let slots = self.locate_corrections(&node);
         self.probe_tt::<K>(&mut node)?;
-        self.probe_tablebases::<K>(&node)?;
+        let (least, most) = self.probe_tablebases::<K>(&node)?;
         self.static_evaluation(&mut node, slots);
         self.compare_with_earlier(&mut node);
         if self.is_selective() {
@@ -186,11 +187,12 @@ impl Search<'_> {
         }
 
         let alpha = node.alpha;
-        let tally = self.search_moves::<K>(&mut node)?;
+        let mut tally = self.search_moves::<K>(&mut node)?;
         if tally.legal_moves == 0 {
             return Break(self.score_without_moves(&node));
         }
 
+        tally.score = tally.score.max(least).min(most);
         let bound = Bound::of(tally.score, alpha, node.beta);
         self.learn_from_moves(&node, &tally);
         let is_partial = node.excluded.is_some() || (K::ROOT && self.is_root_restricted());
@@ -387,21 +389,29 @@ impl Search<'_> {
         Continue(())
     }
 
-    /// A proven result ends the node, unless the window asks about a mate.
+    /// A proven result ends the node, unless the window asks about a mate. Otherwise this returns
+    /// the range that the node's score is known to lie in.
     #[inline(always)]
-    fn probe_tablebases<K: NodeType>(&mut self, node: &Node) -> Step {
+    fn probe_tablebases<K: NodeType>(&mut self, node: &Node) -> Step<(Score, Score)> {
+        let (mut least, mut most) = (-Score::INFINITE, Score::INFINITE);
         if !K::ROOT
             && !node.excluded.is_some()
             && let Some(tablebases) = &self.task.tablebases
-            && let Some(score) = tablebases.probe(node.position, node.depth, node.ply)
+            && let Some(probe) = tablebases.probe(node.position, node.depth, node.ply)
         {
             self.task.signals.add_tablebase_hits(1);
-            let beyond = if score.is_win() { node.alpha > score } else { node.beta < score };
-            if !(score.is_proven() && beyond) {
-                return Break(score);
+            match probe {
+                Probe::Proven(score) if score.is_win() && node.alpha > score => {}
+                Probe::Proven(score) if score.is_loss() && node.beta < score => {}
+                Probe::Proven(score) => return Break(score),
+                Probe::Unguided(score) if score > Score::DRAW => least = score,
+                Probe::Unguided(score) => most = score,
+            }
+            if least >= node.beta || most <= node.alpha {
+                return Break(node.alpha.clamp(least, most));
             }
         }
-        Continue(())
+        Continue((least, most))
     }
 
     /// This comes before the probe of the TT, so that the two wait for memory together.

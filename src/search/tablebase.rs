@@ -16,6 +16,9 @@ use crate::board::Position;
 const KINDS: [(&str, [u8; 4]); 2] =
     [("rtbw", [0x71, 0xe8, 0x23, 0x5d]), ("rtbz", [0xd7, 0x66, 0x0c, 0xa5])];
 
+/// What a win is worth at least, in centipawns, if no table gives its distance.
+const UNGUIDED_WIN: i32 = 600;
+
 /// How the tables are used.
 #[derive(Clone, Copy, Debug)]
 pub struct Probing {
@@ -43,7 +46,19 @@ pub struct Tablebases {
     tables: Arc<Tablebase<Chess>>,
     complaints: Arc<Mutex<Complaints>>,
     pub file_count: usize,
+    /// The fewest men in a table of results that has no table of distances.
+    unguided_men: usize,
     pub(super) probing: Probing,
+}
+
+/// What the tables say of a position inside the search.
+#[derive(Clone, Copy)]
+pub(super) enum Probe {
+    Proven(Score),
+    /// The result is known, but with no distances to follow the search must find the way itself.
+    /// So a win counts for this much or more, and a loss for this little or less. If it counted as
+    /// proven, an easy win would be traded for any hard one that the tables hold.
+    Unguided(Score),
 }
 
 fn check_magic(path: &Path, magic: [u8; 4]) -> io::Result<()> {
@@ -60,7 +75,8 @@ impl Tablebases {
         let files = unsafe { MmapFilesystem::new() };
         // Probes jump about, so reading ahead would only push useful pages out of memory.
         let mut tables = Tablebase::with_filesystem(Arc::new(files.with_advise_random(true)));
-        let (mut unread, mut file_count) = (Vec::new(), 0);
+        let (mut unread, mut endings) = (Vec::new(), [BTreeSet::new(), BTreeSet::new()]);
+        let mut file_count = 0;
         for folder in folders {
             let mut paths: Vec<PathBuf> = match folder.read_dir() {
                 Ok(entries) => entries.flatten().map(|entry| entry.path()).collect(),
@@ -72,15 +88,32 @@ impl Tablebases {
             paths.sort();
             for path in paths {
                 let kind =
-                    KINDS.iter().find(|kind| path.extension().is_some_and(|end| end == kind.0));
-                let Some(&(_, magic)) = kind else { continue };
-                match check_magic(&path, magic).and_then(|()| tables.add_file(&path)) {
-                    Ok(()) => file_count += 1,
+                    KINDS.iter().position(|kind| path.extension().is_some_and(|end| end == kind.0));
+                let Some(kind) = kind else { continue };
+                match check_magic(&path, KINDS[kind].1).and_then(|()| tables.add_file(&path)) {
+                    Ok(()) => {
+                        endings[kind].extend(path.file_stem().map(|name| name.to_owned()));
+                        file_count += 1;
+                    }
                     Err(error) => unread.push(format!("{} is damaged: {error}", path.display())),
                 }
             }
         }
+        let [with_results, with_distances] = &endings;
+        let unguided = Vec::from_iter(with_results.difference(with_distances));
+        // A name such as KQvKR has a letter for each man, and the v.
+        let smallest = unguided.iter().min_by_key(|name| name.len());
+        unread.extend(smallest.map(|name| {
+            format!(
+                "the DTZ file (.rtbz) is missing for {} of {} endings, such as {}, so the search \
+                 must find the way to win those",
+                unguided.len(),
+                with_results.len(),
+                name.display()
+            )
+        }));
         Tablebases {
+            unguided_men: smallest.map_or(usize::MAX, |name| name.len() - 1),
             probing: Probing::DEFAULT,
             tables: Arc::new(tables),
             complaints: Arc::new(Mutex::new(Complaints { made: BTreeSet::new(), unread })),
@@ -118,14 +151,18 @@ impl Tablebases {
 
     /// The result of a position. Tables ignore the fifty-move count, so it must be zero.
     #[inline(always)]
-    pub(super) fn probe(&self, position: &Position, depth: Depth, ply: usize) -> Option<Score> {
+    pub(super) fn probe(&self, position: &Position, depth: Depth, ply: usize) -> Option<Probe> {
         if position.halfmoves() != 0
             || !self.covers(position)
             || position.occupied().count() == self.probing.men && depth < self.probing.depth
         {
             return None;
         }
-        Some(self.score(self.wdl(position)?, ply))
+        let score = self.score(self.wdl(position)?, ply);
+        Some(match score.is_proven() && position.occupied().count() >= self.unguided_men {
+            true => Probe::Unguided(Score::estimate(UNGUIDED_WIN * score.value().signum())),
+            false => Probe::Proven(score),
+        })
     }
 
     pub(super) fn score(&self, wdl: Wdl, ply: usize) -> Score {

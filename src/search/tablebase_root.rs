@@ -13,7 +13,7 @@ const WIN_RANK: i32 = 10_000;
 impl Task {
     /// Gives the search tablebases. With distances (DTZ) for the root it runs without them, so
     /// that it can tell the winning moves apart. With results (WDL) alone it keeps probing, which
-    /// leads it to the captures and pawn moves that make progress.
+    /// steers it clear of the captures and pawn moves that spoil the result.
     pub fn consult(&mut self, tablebases: Tablebases) {
         let is_covered = tablebases.covers(self.request.game.position());
         if is_covered && self.rank_moves(|game, mv| tablebases.rank_by_dtz(game, mv)) {
@@ -48,17 +48,23 @@ impl Tablebases {
             None => (-self.dtz(after.position())?).add_plies(1),
         };
         let (distance, clock) = (dtz.ignore_rounding().0, i32::from(game.position().halfmoves()));
+        // A rounded distance may be a ply short. Tables only round where that cannot change the
+        // result from a count of zero.
+        let doubt = i32::from(dtz.precise().is_none() && clock > 0);
+        let spare_plies = 100 - clock - distance.abs() - doubt;
+        let is_in_time = spare_plies >= 0;
         let rank = match distance {
             0 => 0,
             // Any safe win will do, and the search picks the natural one.
             1.. if distance + clock <= SAFE_PLIES && !game.trail().has_repeated() => WIN_RANK,
             1.. => WIN_RANK - distance,
-            _ => -WIN_RANK - distance,
+            // The winner can hardly afford a slip, so the longest defence may still draw.
+            _ if self.probing.fifty_move_rule && spare_plies < distance.abs() / 5 => {
+                -WIN_RANK - distance
+            }
+            // Otherwise losses rank alike. DTZ says nothing of material or of how far mate is.
+            _ => -WIN_RANK,
         };
-        // A rounded distance may be a ply short. Tables only round where that cannot change the
-        // result from a count of zero.
-        let doubt = i32::from(dtz.precise().is_none() && clock > 0);
-        let is_in_time = distance.abs() + doubt + clock <= 100;
         let result = match distance {
             0 => Wdl::Draw,
             1.. if is_in_time => Wdl::Win,

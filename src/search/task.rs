@@ -78,6 +78,15 @@ impl Task {
         Task { request, tt, weights, tablebases: None, signals, ballots, outbox: None }
     }
 
+    /// Whether the tablebases or the rules prove that a line is drawn.
+    pub fn is_drawn(&self, line: &Line) -> bool {
+        let Request { game, root_moves, .. } = &self.request;
+        let first = &line.moves[..line.moves.len().min(1)];
+        let is_tabled = |root: &RootMove| first == [root.mv] && root.verdict == Some(Score::DRAW);
+        line.score == Score::DRAW
+            && (root_moves.iter().any(is_tabled) || game.after(first).ending().is_some())
+    }
+
     /// The reply to ponder on, unless the line's first move ends the game. A move that has only
     /// just failed high has no line yet, so then the reply is the TT's, or any that loses nothing.
     pub fn expected_reply(&self, line: &Line) -> Option<Move> {

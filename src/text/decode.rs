@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::io::{self, BufReader, Read};
-use std::path::{Path, PathBuf};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
@@ -80,12 +79,6 @@ pub fn host_text(bytes: Vec<u8>) -> OsString {
     let encoding = codepage::to_encoding(page as u16).unwrap_or(encoding_rs::UTF_8);
     let text = String::from_utf8(bytes);
     text.unwrap_or_else(|error| encoding.decode(error.as_bytes()).0.into_owned()).into()
-}
-
-/// A path in Unicode, for a host that writes a code page where files are named in UTF-8.
-pub fn in_unicode(path: &Path) -> PathBuf {
-    let bytes = path.as_os_str().as_encoded_bytes();
-    guess(bytes).decode(bytes).0.into_owned().into()
 }
 
 #[cfg(test)]

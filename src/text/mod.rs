@@ -5,7 +5,7 @@ mod lines;
 mod number;
 mod quote;
 
-pub use decode::{Encoding, Lines, host_text, in_unicode};
+pub use decode::{Encoding, Lines, host_text};
 pub use lines::{ByteLines, Line, LineTooLong, MAX_LINE};
 pub use number::whole_number;
 pub use quote::{excerpt, visible};

@@ -38,7 +38,7 @@ pub fn position(line: &str) -> Result<Option<Sample>, String> {
         (epd.operand("score").map(parse_score).transpose()?, parse_result(result)?);
     let is_solved = score.is_some_and(|score| i32::from(score).abs() > MAX_EVAL);
     let position = epd.game.position();
-    Ok((!position.in_check() && !is_solved).then(|| Sample::new(position, score, result)))
+    Ok((Sample::suits(position) && !is_solved).then(|| Sample::new(position, score, result)))
 }
 
 /// The mover's score in a comment of a match runner, such as `+0.80/9 0.1s` or `-M3/12`.

@@ -29,6 +29,15 @@ const DECAY: f32 = 0.92;
 const LONE_RESULT_SHARE: f32 = 0.4;
 
 impl Sample {
+    /// Whether there is anything to learn from a position: it is not in check, and has the men of
+    /// an ordinary game, which are all that a sample holds.
+    pub fn suits(position: &Position) -> bool {
+        let is_ordinary = |side: Color| {
+            position.side(side).count() <= 16 && position.pieces(side, Role::Pawn).count() <= 8
+        };
+        !position.in_check() && Color::ALL.into_iter().all(is_ordinary)
+    }
+
     pub fn new(position: &Position, score: Option<i16>, result: f32) -> Sample {
         let mut pieces = [0; 16];
         for (index, square) in position.occupied().into_iter().enumerate() {
@@ -110,7 +119,7 @@ impl Scored {
         let (mut position, mut samples) = (self.start.position().clone(), Vec::new());
         for (&(mv, score), outlook) in self.moves.iter().zip(self.outlooks(result)) {
             let is_open = score.is_some_and(|score| i32::from(score).abs() <= MAX_EVAL);
-            if !position.in_check() && !position.is_noisy(mv) && is_open {
+            if Sample::suits(&position) && !position.is_noisy(mv) && is_open {
                 samples.push(Sample { outlook, ..Sample::new(&position, score, result) });
             }
             position = position.play(mv);

@@ -295,7 +295,11 @@ mod tests {
             ("position fen 8/8/8/8/8/8/8/K7 w - -", "a king is missing"),
             ("position fen k7/8/8/8/8/8/8/K6P w - -", "first or last rank"),
             ("position fen k7/8/8/8/8/8/8/RK6 w - -", "not to move is in check"),
-            ("position fen k7/pp6/8/8/8/QQQQQQQQ/QQQ5/K7 w - -", "more pieces"),
+            ("position fen k7/pp6/8/8/QQQQQQQQ/QQQQQQQQ/QQQQQQQQ/K7 w - -", "more than 24 men"),
+            ("position fen k7/8/8/8/8/8/8/K6R[Nn] w - -", "crazyhouse"),
+            ("position fen k7/8/8/8/8/8/8/K6R/p w - -", "crazyhouse"),
+            ("position fen k7/8/8/8/8/8/8/K6R w - - 2+3 0 1", "three-check"),
+            ("position fen k7/8/8/8/8/8/8/K6R w - - 0 1 +1+0", "three-check"),
             ("position fen 8/8 w", "cannot read the FEN"),
         ] {
             assert!(fen(line).unwrap_err().contains(cause), "{line}");

@@ -22,6 +22,8 @@ pub struct Queue {
     /// For each `isready`, the number of the command after it.
     pings: VecDeque<(usize, Instant)>,
     last_go: Option<usize>,
+    /// The number after that of the last command that is not `setoption`.
+    options_from: usize,
     stopped_before: usize,
     is_quitting: bool,
 }
@@ -37,6 +39,9 @@ impl Queue {
             Command::Go(_) => self.last_go = Some(self.end()),
             _ => {}
         }
+        if !matches!(command, Command::SetOption { .. }) {
+            self.options_from = self.end() + 1;
+        }
         self.commands.push_back((command, received));
     }
 
@@ -51,6 +56,11 @@ impl Queue {
         Some(Waiting { command, received, is_stopped })
     }
 
+    /// The next command, if it is `setoption`, or an `isready` before it.
+    pub fn pop_option(&mut self) -> Option<Waiting> {
+        matches!(self.commands.front()?, (Command::SetOption { .. }, _)).then(|| self.pop())?
+    }
+
     /// Takes out every `isready`, and counts them.
     pub fn take_pings(&mut self) -> usize {
         self.pings.drain(..).count()
@@ -58,6 +68,10 @@ impl Queue {
 
     pub fn has_commands(&self) -> bool {
         !self.commands.is_empty()
+    }
+
+    pub fn has_only_options(&self) -> bool {
+        self.options_from <= self.first
     }
 
     pub fn stop_all(&mut self) {

@@ -53,7 +53,10 @@ pub fn info(report: &Report, chances_in: Option<&Position>) -> String {
             Bound::Exact | Bound::Unknown => "",
         };
         let chances = chances_in.map_or(String::new(), |position| {
-            let [win, draw, loss] = wdl::permille(line.score, position);
+            let [win, draw, loss] = match report.is_drawn[index] {
+                true => [0, 1000, 0],
+                false => wdl::permille(line.score, position),
+            };
             format!(" wdl {win} {draw} {loss}")
         });
         let _ = write!(

@@ -1,7 +1,8 @@
 //! The loop that obeys commands.
 //!
 //! `stop`, `quit`, `isready` and `ponderhit` never wait behind a search. Other commands wait, in
-//! order, for a bounded search, and end an endless one. Each `go` gets exactly one `bestmove`.
+//! order, for a bounded search. They end an endless one, except `setoption`, which pauses it.
+//! Each `go` gets exactly one `bestmove`.
 
 use std::ffi::{OsStr, OsString};
 use std::io;
@@ -16,16 +17,24 @@ use super::output::Output;
 use super::queue::Queue;
 use super::{Input, extras, reply};
 use crate::board::Game;
-use crate::engine::{Engine, Event, options, per_second};
+use crate::engine::{Engine, Event, Limits, options, per_second};
 use crate::search::Signals;
 use crate::text::excerpt;
 
 /// Scripts send `go perft N` and `quit` in one go, so a count gets this long to finish.
 const PERFT_GRACE: Duration = Duration::from_secs(1);
 
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Course {
+    Running,
+    /// The search is winding up without an answer, and starts again once the options are set.
+    Pausing,
+    Stopping,
+}
+
 enum Activity {
     Idle,
-    Search { events: Receiver<Event>, infinite: bool, pondering: bool, is_stopped: bool },
+    Search { events: Receiver<Event>, limits: Box<Limits>, course: Course },
     Perft { signals: Arc<Signals>, lines: Receiver<String> },
 }
 
@@ -148,9 +157,13 @@ impl Session {
     }
 
     fn stop_current(&mut self) {
+        self.wind_up(Course::Stopping);
+    }
+
+    fn wind_up(&mut self, wanted: Course) {
         match &mut self.activity {
-            Activity::Search { is_stopped: is_stopped @ false, .. } => {
-                *is_stopped = true;
+            Activity::Search { course, .. } if *course < wanted => {
+                *course = wanted;
                 self.engine.stop();
             }
             Activity::Perft { signals, .. } => signals.stop(),
@@ -160,13 +173,16 @@ impl Session {
 
     /// A `ponderhit` is meant for the last search that was asked for.
     fn ponder_hit(&mut self) {
-        if let Some(limits) = self.queue.last_search() {
-            limits.ponder = false;
-            limits.infinite |= limits.has_no_bound();
-        } else if let Activity::Search { pondering, .. } = &mut self.activity {
-            *pondering = false;
-            self.engine.ponder_hit();
-        }
+        let limits = match (self.queue.last_search(), &mut self.activity) {
+            (Some(waiting), _) => waiting,
+            (None, Activity::Search { limits, .. }) => {
+                self.engine.ponder_hit();
+                limits
+            }
+            (None, _) => return,
+        };
+        limits.ponder = false;
+        limits.infinite |= limits.has_no_bound();
     }
 
     /// Runs the waiting commands as far as the current activity allows.
@@ -179,16 +195,18 @@ impl Session {
                 self.stop_current();
             }
         }
-        // A stopped search is all but over, so `readyok` can wait and keep its place.
-        if matches!(self.activity, Activity::Search { is_stopped: true, .. }) {
-            return;
-        }
-        (0..self.queue.take_pings()).for_each(|_| self.output.say(UciMessage::ReadyOk));
-        if let Activity::Search { infinite, pondering, .. } = self.activity
-            && (infinite || pondering)
-            && (input_has_ended || self.queue.has_commands())
+        if let Activity::Search { limits, .. } = &self.activity
+            && (limits.infinite || limits.ponder)
         {
-            self.stop_current();
+            if input_has_ended || !self.queue.has_only_options() {
+                self.stop_current();
+            } else if self.queue.has_commands() {
+                self.wind_up(Course::Pausing);
+            }
+        }
+        // A search that is winding up is all but over, so `readyok` can wait and keep its place.
+        if !matches!(self.activity, Activity::Search { course, .. } if course != Course::Running) {
+            (0..self.queue.take_pings()).for_each(|_| self.output.say(UciMessage::ReadyOk));
         }
     }
 
@@ -279,10 +297,22 @@ impl Session {
         if limits.search_moves.is_empty() && !search_moves.is_empty() {
             self.output.note("none of the searchmoves is legal; searching all moves");
         }
-        let events = self.engine.start(&game, &limits, started);
-        let infinite = limits.infinite || limits.has_no_bound();
-        self.activity =
-            Activity::Search { events, infinite, pondering: limits.ponder, is_stopped: false };
+        self.start(&game, limits.into(), started);
+    }
+
+    fn start(&mut self, game: &Game, limits: Box<Limits>, started: Instant) {
+        let events = self.engine.start(game, &limits, started);
+        self.activity = Activity::Search { events, limits, course: Course::Running };
+    }
+
+    /// Sets the options that a search has paused for, and starts it again.
+    fn resume(&mut self, limits: Box<Limits>) {
+        let paused = Instant::now();
+        while let Some(waiting) = self.queue.pop_option() {
+            self.execute(waiting.command, waiting.received);
+        }
+        let game = self.game.clone().expect("a search has a position");
+        self.start(&game, limits, paused);
     }
 
     fn perft(&mut self, depth: u32) {
@@ -309,10 +339,13 @@ impl Session {
                     elapsed.as_millis()
                 ));
             }
-            Event::Done(report) => {
-                self.output.say(reply::best_move(Some(&report)));
-                self.become_idle();
-            }
+            Event::Done(report) => match std::mem::replace(&mut self.activity, Activity::Idle) {
+                Activity::Search { limits, course: Course::Pausing, .. } => self.resume(limits),
+                _ => {
+                    self.output.say(reply::best_move(Some(&report)));
+                    self.become_idle();
+                }
+            },
         }
     }
 

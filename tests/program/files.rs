@@ -232,10 +232,8 @@ fn the_hosts_bytes_name_a_folder() {
     let (folder, mut host) = (Folder::new(), Host::new());
     let raw = folder.path("").join(std::ffi::OsStr::from_bytes(b"\xc1\xe0\xe7\xfb"));
     fs::create_dir(&raw).unwrap();
-    fs::create_dir(folder.path("Données")).unwrap();
-    let latin_1 = folder.path("").join(std::ffi::OsStr::from_bytes(b"Donn\xe9es"));
-    let list = [raw, latin_1].map(|path| path.as_os_str().as_bytes().to_vec()).join(&b';');
-    host.write(&[b"setoption name SyzygyPath value ", &list[..], b" \r\nisready\n"].concat());
+    host.write(&[b"setoption name SyzygyPath value ", raw.as_os_str().as_bytes()].concat());
+    host.send(" \r\nisready");
     assert_eq!(host.until("readyok").0, ["info string found 0 tablebase files", "readyok"]);
 }
 
@@ -249,5 +247,14 @@ fn threads_without_memory_are_reported_and_the_engine_plays_on() {
         let done = Folder::new().run(&format!("ulimit -v {kibibytes}; $P {commands}"));
         assert_eq!(done.code, Some(0), "{}", done.stderr);
         assert!(done.stdout.contains("threads would start") && done.stdout.contains("bestmove"));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_looser_limit_on_memory_never_does_worse() {
+    for kibibytes in (150_000..=450_000).step_by(25_000) {
+        let done = Folder::new().run(&format!("ulimit -v {kibibytes}; $A g"));
+        assert!(done.code == Some(0) && is_annotated(&done.stdout), "{kibibytes}: {}", done.stderr);
     }
 }

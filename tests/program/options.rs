@@ -50,6 +50,26 @@ fn several_lines_are_distinct_sorted_and_keep_to_searchmoves() {
 }
 
 #[test]
+fn an_option_changes_a_running_analysis_and_does_not_end_it() {
+    for go in ["infinite", "ponder wtime 900 btime 900"] {
+        let mut host = Host::new();
+        host.send(&format!("position fen {TACTICAL}\ngo {go}"));
+        for lines in ["3", "2"] {
+            assert!(!host.set("MultiPV", lines).mentions("bestmove"));
+            let (seen, count) = (host.until("info depth 3 "), lines.parse::<usize>().unwrap());
+            let first = seen.0.iter().filter(|line| line.starts_with("info depth 2 "));
+            assert_eq!(first.count(), count, "{go}");
+        }
+        host.assert_holds_its_move();
+        // The last word comes while the search pauses for another option.
+        let last = if go == "infinite" { "stop" } else { "ponderhit" };
+        host.send(&format!("setoption name Hash value 2\n{last}"));
+        host.answer(&position(TACTICAL));
+        assert_eq!(host.finish(), [""; 0]);
+    }
+}
+
+#[test]
 fn castling_is_written_as_the_host_expects_and_read_in_any_form() {
     let mut host = Host::new();
     assert_eq!(host.search(TACTICAL, "depth 1 searchmoves O-O").best(), "e1g1");
@@ -68,6 +88,10 @@ fn chances_are_shown_on_request() {
     assert!(!host.search(START, "depth 2").mentions(" wdl "));
     host.set("UCI_ShowWDL", true);
     assert!(host.search("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1", "depth 2").mentions(" wdl 1000 0 0 "));
+    // Any move brings the fifty-move draw, and taking the rook leaves bare kings.
+    for fen in ["7k/8/8/8/8/8/8/KQ6 b - - 99 80", "7k/6R1/8/8/8/8/8/K7 b - - 0 1"] {
+        assert!(host.search(fen, "depth 4").main_line().contains(" wdl 0 1000 0 "), "{fen}");
+    }
 }
 
 #[test]
@@ -134,7 +158,10 @@ fn weights_and_style_change_the_evaluation_and_a_bad_file_does_not() {
             .to_owned()
     };
     score(&mut host);
-    host.set("EvalFile", good.display());
+    let rows = include_str!("../../src/eval/weights.txt").lines().skip(2);
+    let all = rows.filter(|row| !row.is_empty() && !row.starts_with('#')).count();
+    let notice = format!("{} of {all} rows are missing", all - 1);
+    assert!(host.set("EvalFile", good.display()).mentions(&notice));
     assert_eq!(score(&mut host), "300");
     assert!(host.set("EvalFile", bad.display()).mentions("line 3"));
     host.set("Material", 50);

@@ -147,6 +147,19 @@ fn a_bad_position_gets_no_move_until_the_next_good_one() {
 }
 
 #[test]
+fn a_game_at_odds_gets_its_moves() {
+    let mut host = Host::new();
+    for fen in [
+        "rnbqkbnr/pppppppp/4q3/8/8/8/PPPPPPPP/RNBQKBNR b KQkq - 0 1",
+        "4k3/pppppppp/8/8/8/8/PPPPPPPP/2B1K1B1 w - - 0 1",
+        "nnnnknnn/pppppppp/2pppp2/1pp2pp1/8/8/PPPPPPPP/RNBQKBNR w KQ - 0 1",
+    ] {
+        host.send(&format!("position fen {fen}\ngo nodes 20000"));
+        assert_ne!(host.until("bestmove").best(), "0000", "{fen}");
+    }
+}
+
+#[test]
 fn a_finished_game_gets_a_score_and_no_move() {
     let stdout = run(&["position startpos moves f2f3 e7e5 g2g4 d8h4", "go depth 5"], "").stdout;
     assert!(stdout.contains("score mate 0") && stdout.ends_with("bestmove 0000\n"));

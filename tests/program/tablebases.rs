@@ -8,12 +8,26 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Position};
 use shakmaty_syzygy::{Tablebase, Wdl};
 
-use crate::host::{Host, START, field, position};
+use crate::host::{Host, START, field, position, run};
 
 fn with_tables() -> (Host, PathBuf) {
     let folder = PathBuf::from(std::env::var_os("SYZYGY_PATH").expect("SYZYGY_PATH is set"));
     let mut host = Host::new();
     host.set("SyzygyPath", folder.display());
+    (host, folder)
+}
+
+fn with_results_alone() -> (Host, tempfile::TempDir) {
+    let ((mut host, all), folder) = (with_tables(), tempfile::tempdir().unwrap());
+    for path in all.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        if path.extension().is_some_and(|end| end == "rtbw") && path.file_stem().unwrap().len() <= 5
+        {
+            fs::copy(&path, folder.path().join(path.file_name().unwrap())).unwrap();
+        }
+    }
+    assert!(
+        host.set("SyzygyPath", folder.path().display()).mentions("DTZ file (.rtbz) is missing")
+    );
     (host, folder)
 }
 
@@ -101,16 +115,9 @@ fn the_largest_tables_wait_for_the_probe_depth() {
 #[test]
 #[ignore = "needs the tablebases of three and four men in SYZYGY_PATH"]
 fn results_without_distances_keep_the_result_at_the_root() {
-    let (mut host, all) = with_tables();
-    let (folder, mut tables) = (tempfile::tempdir().unwrap(), Tablebase::<Chess>::new());
-    for path in all.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
-        if path.extension().is_some_and(|end| end == "rtbw") && path.file_stem().unwrap().len() <= 5
-        {
-            fs::copy(&path, folder.path().join(path.file_name().unwrap())).unwrap();
-        }
-    }
+    let (mut host, folder) = with_results_alone();
+    let mut tables = Tablebase::<Chess>::new();
     tables.add_directory(folder.path()).unwrap();
-    host.set("SyzygyPath", folder.path().display());
     for (fen, result) in [
         ("8/3KR3/8/8/k7/7n/8/8 w - - 0 1", Wdl::Win),
         ("8/8/7R/2K5/k7/8/1n6/8 w - - 12 1", Wdl::Win),
@@ -122,4 +129,58 @@ fn results_without_distances_keep_the_result_at_the_root() {
         assert_eq!(-tables.probe_wdl_after_zeroing(&after).unwrap(), result, "{fen}");
     }
     assert!(host.mates("8/8/8/4k3/8/8/4P1P1/4K3 w - - 0 1", "nodes 20000"));
+}
+
+#[test]
+#[ignore = "needs the tablebases of three and four men in SYZYGY_PATH"]
+fn results_without_distances_never_trade_an_easy_win_for_a_hard_one() {
+    let (mut host, _folder) = with_results_alone();
+    // Rxe5 gives up the rook, and leaves the mate with bishop and knight that the tables hold.
+    let answer = host.search("8/8/3k4/4p3/8/8/4R3/KBN5 w - - 0 1", "depth 6");
+    assert!(
+        field(answer.main_line(), "cp").parse::<i32>().unwrap() < 5000 && answer.best() != "e2e5"
+    );
+    for fen in ["8/8/8/3k4/8/8/2R5/KBN5 w - - 0 1", "8/8/2k5/8/8/1r6/8/K2Q2R1 w - - 0 1"] {
+        assert!(host.mates(fen, "nodes 20000"), "{fen}");
+    }
+}
+
+#[test]
+#[ignore = "needs the tablebases of three and four men in SYZYGY_PATH"]
+fn a_lost_side_takes_what_is_free_and_reports_no_false_mate() {
+    let (mut host, tables) = with_tables();
+    let (board, syzygy) = ("8/k7/1Q6/8/8/5R2/8/4K3 b - -", tables.to_str().unwrap());
+    for clock in [0, 60, 95] {
+        let answer = host.search(&format!("{board} {clock} 80"), "depth 8");
+        assert_eq!(answer.best(), "a7b6");
+        assert_ne!(field(answer.main_line(), "mate"), "-1");
+    }
+    let explained = run(&["explain", "--fen", board, "--syzygy", syzygy, "--depth", "8"], "");
+    assert!(explained.stdout.contains("Kxb6") && !explained.stdout.contains("Ka8 is"));
+    let game = format!("[FEN \"{board}\"] Kxb6");
+    let reviewed = run(&["annotate", "-", "--syzygy", syzygy, "--depth", "8"], &game).stdout;
+    assert!(reviewed.contains("Kxb6 {"), "{reviewed}");
+}
+
+#[test]
+#[ignore = "needs the tablebases of three and four men in SYZYGY_PATH"]
+fn a_lost_side_holds_out_longest_when_the_fifty_move_draw_is_near() {
+    let (mut host, folder) = with_tables();
+    let mut tables = Tablebase::<Chess>::new();
+    tables.add_directory(folder).unwrap();
+    let fen = "8/8/8/3k4/8/8/8/KBN5 b - - 42 60";
+    let mv: UciMove = host.search(fen, "depth 1").best().parse().unwrap();
+    let distance =
+        |mv| tables.probe_dtz(&position(fen).play(mv).unwrap()).unwrap().ignore_rounding();
+    let longest = position(fen).legal_moves().into_iter().map(distance).max();
+    assert_eq!(Some(distance(mv.to_move(&position(fen)).unwrap())), longest);
+}
+
+#[test]
+#[ignore = "needs the tablebases of three and four men in SYZYGY_PATH"]
+fn a_proven_draw_has_no_other_chances() {
+    let (mut host, _) = with_tables();
+    host.set("UCI_ShowWDL", true);
+    let answer = host.search("8/8/3k4/3b4/8/8/2R5/K7 w - - 0 1", "depth 4");
+    assert!(answer.main_line().contains(" wdl 0 1000 0 "));
 }

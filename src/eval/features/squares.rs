@@ -124,19 +124,24 @@ pub fn pawns_and_king(position: &Position, us: Color, sink: &mut impl Sink) {
 /// All other pairs: our pieces with the kings and the pawns, and our king with the pawns.
 #[inline(always)]
 pub fn pairs(position: &Position, us: Color, sink: &mut impl Sink) {
-    let owner = |pawn: Square| Color::from_white(position.side(Color::White).contains(pawn));
-    let (pawns, mut offsets) = (position.role(Role::Pawn), [0; ROW]);
-    for (offset, pawn) in offsets.iter_mut().zip(pawns) {
-        *offset = pawn_offset(us, (owner(pawn), pawn)) as u16;
+    let pieces = position.side(us) & !position.role(Role::Pawn);
+    let role_at = |square: Square| position.role_at(square).unwrap_or(Role::King);
+    for square in position.non_pawns(us) {
+        with_king((us, role_at(square), square), (us, position.king(us)), sink);
+        with_king((us, role_at(square), square), (!us, position.king(!us)), sink);
     }
-    for square in position.side(us) & !position.role(Role::Pawn) {
-        let role = position.role_at(square).unwrap_or(Role::King);
-        if role != Role::King {
-            with_king((us, role, square), (us, position.king(us)), sink);
-            with_king((us, role, square), (!us, position.king(!us)), sink);
+    let owner = |pawn: Square| Color::from_white(position.side(Color::White).contains(pawn));
+    // Only a game at odds has more pawns than one row holds.
+    let mut pawns = position.role(Role::Pawn).into_iter();
+    while let length @ 1.. = pawns.len().min(ROW) {
+        let mut offsets = [0; ROW];
+        for (offset, pawn) in offsets.iter_mut().zip(&mut pawns) {
+            *offset = pawn_offset(us, (owner(pawn), pawn)) as u16;
         }
-        let (first, mirror) = pawn_row(us, role, square);
-        let terms = offsets.map(|offset| first as u16 + (offset ^ mirror as u16));
-        sink.row(us, terms, pawns.count(), square);
+        for square in pieces {
+            let (first, mirror) = pawn_row(us, role_at(square), square);
+            let terms = offsets.map(|offset| first as u16 + (offset ^ mirror as u16));
+            sink.row(us, terms, length, square);
+        }
     }
 }
