@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from engines import Player, player
-from runner import Match, play
+from runner import Match, play_without_faults
 
 # A weakened Stockfish reports its best line, and then plays another move.
 ON_PURPOSE = r"Bestmove does not match .* from stockfish-\d+"
@@ -34,7 +34,7 @@ def main() -> None:
         name = f"{first.name}-{second.name}"
         match = Match(name, first, second, args.games, f"tc={args.tc}", args.openings)
         # Weak players lose won games, so every game runs to its end.
-        play(replace(match, adjudicate=False, excused=ON_PURPOSE))
+        play_without_faults(replace(match, adjudicate=False, excused=ON_PURPOSE))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from chart import Rating, draw
 from engines import WORK, Player, player
-from runner import Match, play
+from runner import Match, play_without_faults
 
 DEPTHS = range(1, 14)
 
@@ -56,7 +56,7 @@ def main() -> None:
         games = games_at(depth, args.games)
         match = Match(name, at_depth(ours, depth), opponent, games, limit, args.openings)
         # A shallow search's scores are too poor to adjudicate by.
-        return play(replace(match, adjudicate=False)).elo()
+        return play_without_faults(replace(match, adjudicate=False)).elo()
 
     steps = {depth: gain(depth, at_depth(ours, depth - 1)) for depth in DEPTHS[1:]}
     lead, error = gain(args.anchor_depth, rated)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -49,7 +50,22 @@ def player(name: str, settings: list[str] | None = None) -> Player:
     if any("=" not in setting for setting in settings or []):
         sys.exit("an engine option is written NAME=VALUE")
     extra = dict(setting.split("=", 1) for setting in settings or [])
-    return Player(Path(name).name, [os.path.abspath(path)], {**options, **extra})
+    command = [os.path.abspath(path)]
+    # An engine ignores an option that it lacks, and would play as another than the one named.
+    if missing := options and set(options) - offered_options(command):
+        sys.exit(f"{path} cannot play as {name}, since it has no option '{min(missing)}'")
+    return Player(Path(name).name, command, {**options, **extra})
+
+
+def offered_options(command: list[str]) -> set[str]:
+    with Session(Player("", command)) as session:
+        return set(re.findall(r"^option name (.+?) type ", "\n".join(session.handshake), re.M))
+
+
+def lagged(engine: Player, milliseconds: float) -> Player:
+    """The same engine, with each of its moves held back for a while."""
+    relay = [sys.executable, str(ROOT / "scripts" / "lag.py"), str(milliseconds)]
+    return replace(engine, command=relay + engine.command) if milliseconds else engine
 
 
 class Session:
@@ -58,7 +74,7 @@ class Session:
     def __init__(self, engine: Player) -> None:
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(engine.command, stdin=pipe, stdout=pipe, text=True)
-        self.ask("uci", "uciok")
+        self.handshake = self.ask("uci", "uciok")
         for name, value in engine.options.items():
             self.send(f"setoption name {name} value {value}")
 

@@ -6,8 +6,8 @@ import argparse
 import os
 from pathlib import Path
 
-from engines import PEERS, player
-from runner import RUNNERS, Match, play
+from engines import PEERS, lagged, player
+from runner import RUNNERS, Match, play_without_faults
 
 
 def main() -> None:
@@ -22,33 +22,38 @@ def main() -> None:
     limit = parser.add_mutually_exclusive_group()
     limit.add_argument("--tc", default="2+0.02", help="[moves/]seconds[+increment]")
     limit.add_argument("--nodes", type=int, help="fixed nodes a move, in place of a clock")
-    parser.add_argument("--sprt", nargs=2, metavar=("ELO0", "ELO1"), help="stop early once decided")
+    parser.add_argument("--their-tc", help="another clock for the opponent, to give time odds")
+    parser.add_argument("--lag", type=float, default=0, help="milliseconds added to every move")
+    parser.add_argument(
+        "--sprt",
+        nargs=2,
+        type=float,
+        metavar=("ELO0", "ELO1"),
+        help="stop early once the gain is shown to be the one or the other, in ordinary Elo",
+    )
+    parser.add_argument("--to-the-end", action="store_true", help="adjudicate no game")
     parser.add_argument("--openings", type=Path, help="an EPD file [default: random openings]")
     parser.add_argument("--runner", choices=RUNNERS)
     parser.add_argument("--concurrency", type=int, default=os.cpu_count())
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--name", default="match", help="of the PGN and log files")
     args = parser.parse_args()
-    sprt = args.sprt and [
-        "-sprt",
-        f"elo0={args.sprt[0]}",
-        f"elo1={args.sprt[1]}",
-        "alpha=0.05",
-        "beta=0.05",
-    ]
     match = Match(
         name=args.name,
-        first=player(args.engine, args.option),
-        second=player(args.against, args.their_option),
+        first=lagged(player(args.engine, args.option), args.lag),
+        second=lagged(player(args.against, args.their_option), args.lag),
         games=args.games,
         limit=f"tc=inf nodes={args.nodes}" if args.nodes else f"tc={args.tc}",
         openings=args.openings,
         runner=args.runner,
         concurrency=args.concurrency,
         seed=args.seed,
-        extra=sprt or [],
+        adjudicate=not args.to_the_end,
+        sprt=args.sprt and tuple(args.sprt),
     )
-    play(match)
+    if args.their_tc:
+        match.first.limit, match.second.limit = match.limit, f"tc={args.their_tc}"
+    play_without_faults(match)
 
 
 if __name__ == "__main__":

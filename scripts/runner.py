@@ -42,6 +42,8 @@ class Match:
     # A pattern for warnings that are no fault.
     excused: str | None = None
     seed: int = 1
+    # The two hypotheses of a sequential test that ends the match early, in ordinary Elo.
+    sprt: tuple[float, float] | None = None
     # Whether to print only the faults.
     quiet: bool = False
     extra: list[str] = field(default_factory=list)
@@ -108,15 +110,25 @@ def make_openings(match: Match, path: Path) -> Path:
     return path
 
 
-def engine_arguments(engine: Player, limit: str) -> list[str]:
+def engine_arguments(engine: Player, limit: str, is_fastchess: bool) -> list[str]:
     program, *arguments = engine.command
+    if is_fastchess:
+        passed = [f"args={subprocess.list2cmdline(arguments)}"] if arguments else []
+    else:
+        passed = [f"arg={argument}" for argument in arguments]
     options = {"Hash": "16", **engine.options}
     return [
         *("-engine", f"name={engine.name}", f"cmd={program}"),
         *(engine.limit or limit).split(),
-        *(f"arg={argument}" for argument in arguments),
+        *passed,
         *(f"option.{name}={value}" for name, value in options.items()),
     ]
+
+
+def sprt_arguments(elo0: float, elo1: float, is_fastchess: bool) -> list[str]:
+    """Cute Chess counts in ordinary Elo. fastchess counts in normalised Elo unless it is told."""
+    model = ["model=logistic"] if is_fastchess else []
+    return ["-sprt", f"elo0={elo0}", f"elo1={elo1}", "alpha=0.05", "beta=0.05", *model]
 
 
 def command_line(match: Match, runner: str, pgn: Path) -> list[str]:
@@ -128,8 +140,8 @@ def command_line(match: Match, runner: str, pgn: Path) -> list[str]:
     return [
         *(
             runner,
-            *engine_arguments(match.first, match.limit),
-            *engine_arguments(second, match.limit),
+            *engine_arguments(match.first, match.limit, is_fastchess),
+            *engine_arguments(second, match.limit, is_fastchess),
         ),
         *("-each", "proto=uci"),
         *("-openings", f"file={openings.resolve()}", "format=epd", "order=random"),
@@ -141,8 +153,17 @@ def command_line(match: Match, runner: str, pgn: Path) -> list[str]:
             else ("-pgnout", str(pgn))
         ),
         *(ADJUDICATION.split() if match.adjudicate else ()),
+        *(sprt_arguments(*match.sprt, is_fastchess) if match.sprt else ()),
         *match.extra,
     ]
+
+
+def sprt_verdict(match: Match, result: Result, said: str) -> str:
+    """A match that ran to its end decided nothing, whatever the runner said of it."""
+    accepted = re.search("H([01]) was accepted", said)
+    if match.sprt and accepted and len(result.points) < match.games:
+        return f"SPRT: H{accepted[1]} ({match.sprt[int(accepted[1])]:+g} Elo) was accepted"
+    return f"SPRT: undecided after {len(result.points)} games"
 
 
 def read_games(pgn: Path, first: str) -> Result:
@@ -159,6 +180,14 @@ def read_games(pgn: Path, first: str) -> Result:
     return Result(list(pairs.values()), faults)
 
 
+def play_without_faults(match: Match) -> Result:
+    """Plays a match whose figure is to be used, which a forfeit or a crash would spoil."""
+    result = play(match)
+    if result.faults:
+        sys.exit(f"the match had faults; see {WORK / match.name}.log")
+    return result
+
+
 def play(match: Match, watch: Callable[[int], None] | None = None) -> Result:
     """Plays a match and prints its result. `watch` gets the runner's process id after each game."""
     WORK.mkdir(parents=True, exist_ok=True)
@@ -166,6 +195,7 @@ def play(match: Match, watch: Callable[[int], None] | None = None) -> Result:
     pgn.unlink(missing_ok=True)
     command = command_line(match, find_runner(match.runner), pgn)
     warnings: list[str] = []
+    sprt_line = ""
     pipe, merged = subprocess.PIPE, subprocess.STDOUT
     with (
         log.open("w", buffering=1) as out,
@@ -176,8 +206,8 @@ def play(match: Match, watch: Callable[[int], None] | None = None) -> Result:
             if re.search("warning|illegal|disconnect|stall", line, re.IGNORECASE):
                 if not (match.excused and re.search(match.excused, line)):
                     warnings.append(line.strip())
-            elif line.startswith("SPRT") and "accepted" in line:
-                print(line, end="")
+            elif line.startswith("SPRT"):
+                sprt_line = line
             elif line.startswith("Finished game"):
                 if sys.stderr.isatty() and not match.quiet:
                     print(line[:76].strip(), end="\033[K\r", file=sys.stderr)
@@ -195,6 +225,8 @@ def play(match: Match, watch: Callable[[int], None] | None = None) -> Result:
     if not match.quiet:
         players = f"{match.first.name} against {match.second.name}"
         print(f"{match.name}: {players}, {limit}: {result}", flush=True)
+    if match.sprt:
+        print(sprt_verdict(match, result, sprt_line), flush=True)
     for fault, count in Counter(result.faults).most_common(5):
         print(f"  {count} x {fault}", flush=True)
     return result

@@ -191,7 +191,7 @@ def main() -> None:
     tune = resume(Tune(limit, args.games, 2 * args.pairs, args.seed, parameters), path)
     # A state that cannot be written should fail before the first game.
     tune.save(path)
-    archiving = threading.Lock()
+    archiving, faults = threading.Lock(), list[str]()
 
     def contest(step: Step) -> float:
         first, second = (
@@ -201,12 +201,15 @@ def main() -> None:
         name = f"{args.name}-{threading.current_thread().name}"
         match = Match(name, first, second, tune.games_a_step, limit, args.openings)
         match.concurrency, match.seed, match.quiet = 1, step.seed, True
-        points = play(match).points
+        result = play(match)
+        points = result.points
         if len(points) < tune.games_a_step:
             sys.exit("the match was cut short; the same command resumes the tune")
         with archiving, (WORK / f"{args.name}.pgn").open("ab") as archive:
             archive.write((WORK / f"{name}.pgn").read_bytes())
-        return 2 * sum(points) - len(points)
+        faults.extend(result.faults)
+        # A forfeit says nothing of the parameters.
+        return 0 if result.faults else 2 * sum(points) - len(points)
 
     began, played_before = time.monotonic(), tune.played
     try:
@@ -218,6 +221,8 @@ def main() -> None:
         print(f"\nstopped after {tune.played} games; the same command resumes the tune")
     for each in tune.parameters:
         print(f"{each.name} = {round(each.value)} in {each.low}..={each.high};")
+    if faults:
+        sys.exit(f"there were {len(faults)} faults, and nothing was learned from their steps")
 
 
 if __name__ == "__main__":

@@ -1,9 +1,13 @@
 """From games to Elo, which decides what ships."""
 
 import random
+import sys
+from pathlib import Path
 
 import pytest
-from runner import Result, read_games, to_elo
+import runner
+from engines import Player, Session, lagged, player
+from runner import Match, Result, command_line, read_games, sprt_verdict, to_elo
 
 
 def pgn(number, white, black, result, termination="normal"):
@@ -64,3 +68,58 @@ def test_games_are_paired_by_round_and_scored_for_the_first_engine(tmp_path):
     result = read_games(path, "new")
     assert result == Result([[1, 1], [0.5, 0]], ["new: time forfeit"])
     assert str(result) == "4 games, +2 =1 -1, 62.5% with no finite interval in Elo, 1 faults"
+
+
+def a_match(**settings):
+    first, second = Player("new", ["new"]), Player("old", ["old"])
+    return Match("test", first, second, 8, "tc=1", Path("book.epd"), **settings)
+
+
+def test_an_sprt_is_in_ordinary_elo_under_both_runners():
+    for name, last in (("fastchess", "model=logistic"), ("cutechess-cli", "beta=0.05")):
+        command = command_line(a_match(sprt=(0, 10)), name, Path("games.pgn"))
+        assert command[command.index("-sprt") + 2] == "elo1=10"
+        assert command[-1] == last
+
+
+@pytest.mark.parametrize(
+    ("pairs", "said", "verdict"),
+    [
+        (2, "SPRT ([0.00, 10.00]) completed - H1 was accepted", "H1 (+10 Elo) was accepted"),
+        (2, "SPRT: llr -3 (-101%), lbound -2.94 - H0 was accepted", "H0 (+0 Elo) was accepted"),
+        (4, "SPRT ([0.00, 10.00]) completed - H1 was accepted", "undecided after 8 games"),
+        (4, "", "undecided after 8 games"),
+    ],
+)
+def test_an_sprt_that_runs_out_of_games_is_undecided(pairs, said, verdict):
+    result = Result([[1, 0.5]] * pairs, [])
+    assert sprt_verdict(a_match(sprt=(0, 10)), result, said) == f"SPRT: {verdict}"
+
+
+def test_a_match_with_a_forfeit_fails(monkeypatch):
+    monkeypatch.setattr(runner, "play", lambda _: Result([[1, 1]], ["old: time forfeit"]))
+    with pytest.raises(SystemExit, match="had faults"):
+        runner.play_without_faults(a_match())
+
+
+def fake_stockfish(folder, monkeypatch, option):
+    path = folder / "stockfish"
+    answers = {"uci": f"option name {option} type check default true\nuciok", "go": "bestmove a1a2"}
+    body = f"for word in iter(input, 'quit'): print({answers!r}.get(word, ''), flush=True)"
+    path.write_text(f"#!{sys.executable}\n{body}\n")
+    path.chmod(0o755)
+    monkeypatch.setenv("PATH", str(folder))
+
+
+def test_a_stockfish_without_its_classical_evaluation_is_refused(tmp_path, monkeypatch):
+    fake_stockfish(tmp_path, monkeypatch, "Use NNUE")
+    assert player("stockfish-classical").options == {"Use NNUE": "false"}
+    fake_stockfish(tmp_path, monkeypatch, "Ponder")
+    with pytest.raises(SystemExit, match="no option 'Use NNUE'"):
+        player("stockfish-classical")
+
+
+def test_a_lagged_engine_says_the_same(tmp_path, monkeypatch):
+    fake_stockfish(tmp_path, monkeypatch, "Ponder")
+    with Session(lagged(player("stockfish"), 1)) as session:
+        assert session.ask("go", "bestmove") == ["bestmove a1a2"]

@@ -5,7 +5,10 @@ from xml.etree import ElementTree
 import pytest
 from chart import Rating, draw
 from depths import chain, games_at
+from runner import Result
 from suites import parse, problems
+
+from train import is_clear_gain
 
 MATE = "6k1/5ppp/8/8/8/8/8/R3K3 w - -"
 
@@ -52,3 +55,8 @@ def test_a_suite_reads_as_people_save_it_and_a_bad_line_is_named(tmp_path):
     path.write_text(f"\n{MATE} bm Qh5;")
     with pytest.raises(SystemExit, match="line 2: illegal san"):
         list(problems(path))
+
+
+def test_new_weights_ship_only_after_a_clear_gain():
+    assert is_clear_gain(Result([[1, 0.5], [0.5, 0.5]] * 50, []))
+    assert not is_clear_gain(Result([[1, 1], [0, 0]] * 50 + [[1, 1]], []))
