@@ -20,11 +20,12 @@ impl WhiteScore {
         side.fold_wb(self.0, -self.0)
     }
 
-    /// As PGN's `[%eval]` has it.
+    /// As PGN's `[%eval]` has it. Readers draw these on a graph, so no lead counts for more than
+    /// 20 pawns, and nor does a tablebase win.
     pub fn for_pgn(self) -> String {
         match self.0.moves_to_mate() {
             Some(moves) => format!("#{moves}"),
-            None => format!("{:.2}", f64::from(self.0.value()) / 100.0),
+            None => format!("{:.2}", f64::from(self.0.value().clamp(-2000, 2000)) / 100.0),
         }
     }
 }

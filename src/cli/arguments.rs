@@ -94,7 +94,7 @@ fn parse_encoding(label: &str) -> Result<Encoding, &'static str> {
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct Decoding {
-    /// The input's encoding, such as windows-1251 [default: Unicode, or else a guess]
+    /// The encoding of the lines that are not Unicode, such as windows-1251 [default: a guess]
     #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
     encoding: Option<Encoding>,
 }

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::arguments::Decoding;
 use super::identity::{self, Identity};
-use super::input::Input;
+use super::input::{self, Input};
 use super::interrupt::Interrupt;
 use super::output::Stream;
 use super::{Failure, FileContext, terminal, view};
@@ -19,8 +19,8 @@ use crate::analysis::suite::{Mark, Problem};
 use crate::board::Move;
 use crate::engine::{Engine, Limits, Report};
 use crate::formats::epd::Epd;
-use crate::formats::pgn;
-use crate::text::{self, Encoding, Line, Lines, excerpt};
+use crate::formats::{archive, pgn};
+use crate::text::{self, Line, Lines, excerpt};
 
 /// How many lines each job may be ahead of the output. This bounds the memory.
 const LEAD_PER_JOB: usize = 16;
@@ -102,14 +102,13 @@ fn work(mut engine: Engine, jobs: &Receiver<Job>, limits: &Limits, as_json: bool
 }
 
 /// Hands each line to the jobs, and a ticket for its answer to the output.
-/// Returns the encoding that had to be guessed, if any.
 fn dispatch(
-    mut lines: Lines<impl Read>,
+    lines: &mut Lines<impl Read>,
     jobs: &Sender<Job>,
     tickets: &Sender<Receiver<Answer>>,
-) -> io::Result<Option<Encoding>> {
+) -> io::Result<()> {
     let mut is_first = true;
-    for line in &mut lines {
+    for line in lines {
         let line = line?;
         if line.text.as_deref().is_ok_and(Epd::is_absent) {
             continue;
@@ -124,7 +123,7 @@ fn dispatch(
             break;
         }
     }
-    Ok(lines.guess())
+    Ok(())
 }
 
 /// What was reached, and what could have been.
@@ -154,15 +153,22 @@ pub fn run(
     as_json: bool,
 ) -> Result<(), Failure> {
     identity::keep_apart(Path::new("-"), &[&Identity::of_input(path)])?;
-    let Input { bytes, length } = Input::open(path)?;
+    let (length, bytes) = (input::text_length(path)?, Input::open(path)?.bytes);
     let lead = LEAD_PER_JOB * engines.len();
     let ((job_sender, jobs), (ticket_sender, tickets)) = (bounded(lead), bounded(lead));
     for engine in engines {
         let (jobs, limits) = (jobs.clone(), limits.clone());
         thread::Builder::new().spawn(move || work(engine, &jobs, &limits, as_json))?;
     }
-    let reader = thread::Builder::new()
-        .spawn(move || dispatch(decoding.lines(bytes), &job_sender, &ticket_sender))?;
+    let reader = thread::Builder::new().spawn(move || {
+        let mut guess = None;
+        let read = archive::unpack(bytes, &mut |member| {
+            let mut lines = decoding.lines(member.bytes);
+            dispatch(&mut lines, &job_sender, &ticket_sender)
+                .map(|()| guess = guess.or(lines.guess()))
+        });
+        read.map(|()| guess)
+    })?;
 
     let (interrupt, bar) = (Interrupt::watch(), terminal::file_bar(length));
     let [mut solved, mut mates, mut points] = [(); 3].map(|()| Tally::default());
@@ -198,7 +204,10 @@ pub fn run(
     mates.tell("mates found, of any length");
     points.tell("points");
     interrupt.outcome()?;
-    terminal::tell_guess(path, reader.join().expect("the reader does not panic").in_file(path)?);
+    terminal::tell_guess(
+        path.display(),
+        reader.join().expect("the reader does not panic").in_file(path)?,
+    );
     match (positions, bad_lines) {
         (0, 0) => Err("the file holds no position").in_file(path),
         (_, 0) => Ok(()),

@@ -59,7 +59,8 @@ fn open_to_append(path: &Path) -> io::Result<(Box<dyn Write + Send>, u64)> {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let weights = super::load_weights(args.weights.as_deref())?;
+    let mut commentary = Commentary::beside(&args.out);
+    let weights = super::load_weights(args.weights.as_deref(), &mut commentary)?;
     let (file, existing) = open_to_append(&args.out).in_file(&args.out)?;
     let (file, started, interrupt) = (Mutex::new(file), Instant::now(), Interrupt::watch());
     let bar = terminal::progress_bar(args.games, "games");
@@ -94,7 +95,6 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let games = bar.position();
     bar.finish_and_clear();
     let (kept, seconds) = (kept.into_inner(), started.elapsed().as_secs_f64());
-    let mut commentary = Commentary::beside(&args.out);
     commentary.say(format_args!(
         "{games} games, {kept} kept positions in {seconds:.1} s ({:.0} an hour)",
         kept as f64 / seconds * 3600.0

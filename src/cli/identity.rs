@@ -7,8 +7,6 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 
 use super::{Failure, FileContext};
-use crate::files;
-use crate::train::dataset;
 
 pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -84,14 +82,6 @@ pub fn keep_apart(output: &Path, others: &[&Identity]) -> Result<(), Failure> {
     let identity = Identity::of_output(output);
     match others.iter().any(|other| identity.is(other)) {
         true => Err("writing here would spoil another file of this command").in_output(output),
-        false => Ok(()),
-    }
-}
-
-/// Refuses to put something else, named by `what`, in the place of games.
-pub fn spare_games(output: &Path, what: &str) -> Result<(), Failure> {
-    match files::open_ordinary(output).is_ok_and(dataset::holds_games) && !is_dash(output) {
-        true => Err(format!("this file holds games, which {what} would replace")).in_file(output),
         false => Ok(()),
     }
 }

@@ -1,5 +1,6 @@
 //! What a command reads: a file, or a stream that may keep it waiting.
 
+use std::fs::Metadata;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 use std::thread;
@@ -11,14 +12,30 @@ use super::identity::{self, is_dash};
 use super::interrupt::{GLANCE, Interrupt};
 use super::{Failure, FileContext};
 use crate::files;
+use crate::formats::archive;
 
 /// After a signal, a stream that is still flowing gets this long to end.
 const GRACE: Duration = Duration::from_secs(1);
 
 pub struct Input {
     pub bytes: Box<dyn Read + Send>,
-    /// Only an ordinary file has one.
-    pub length: Option<u64>,
+    /// It is an ordinary file, so it never keeps a reader waiting.
+    pub is_file: bool,
+}
+
+/// The length of an input, if it is an ordinary file and not packed. One that cannot be opened is
+/// an error.
+pub fn text_length(path: &Path) -> Result<Option<u64>, Failure> {
+    let length = |found: Metadata| found.is_file().then_some(found.len());
+    match path.metadata() {
+        _ if is_dash(path) => Ok(identity::metadata(same_file::Handle::stdin()).and_then(length)),
+        // Opening a pipe would use it up.
+        Ok(found) if !found.is_file() && !found.is_dir() => Ok(None),
+        found => {
+            let (start, _) = archive::peek(files::open(path).in_file(path)?);
+            Ok(found.ok().and_then(length).filter(|_| !archive::is_packed(&start)))
+        }
+    }
 }
 
 impl Input {
@@ -31,12 +48,12 @@ impl Input {
             let metadata = file.metadata().ok();
             (Box::new(file), metadata)
         };
-        Ok(Input { bytes, length: metadata.filter(|found| found.is_file()).map(|file| file.len()) })
+        Ok(Input { bytes, is_file: metadata.is_some_and(|found| found.is_file()) })
     }
 
     /// Makes a signal end the wait for a stream, as if the stream had ended.
     pub fn ended_by(self, interrupt: Interrupt) -> io::Result<Input> {
-        if self.length.is_some() {
+        if self.is_file {
             return Ok(self);
         }
         let (mut source, (sender, blocks)) =
@@ -52,7 +69,7 @@ impl Input {
             }
         })?;
         let stream = Stream { blocks, block: Cursor::default(), interrupt, deadline: None };
-        Ok(Input { bytes: Box::new(stream), length: None })
+        Ok(Input { bytes: Box::new(stream), is_file: false })
     }
 }
 

@@ -1,11 +1,11 @@
 //! Ctrl-C, SIGTERM and SIGHUP as a flag, so that a command can stop with what it has.
 
 use std::ffi::c_int;
-use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
+use std::{io, thread};
 
 use crossbeam_channel::Receiver;
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -15,6 +15,11 @@ use super::Failure;
 
 /// How long a wait lasts between looks at the flag.
 pub const GLANCE: Duration = Duration::from_millis(20);
+
+const MOMENT: Duration = Duration::from_millis(500);
+
+/// The cause that a signal gives a partial result.
+pub const INTERRUPTED: &str = "the run was interrupted";
 
 /// The exit status that shells give a program ended by a signal.
 fn status(signal: c_int) -> c_int {
@@ -34,15 +39,22 @@ fn hang_up() -> Option<c_int> {
     None
 }
 
-/// Only a second Ctrl-C ends the program at once. The other signals often come in pairs.
+/// A later Ctrl-C ends the program at once. Signals that come in the same moment count as one,
+/// since `timeout` and shells pass a signal on that the program has also had itself.
 fn catch_signals(raised: &Arc<AtomicUsize>) -> io::Result<()> {
-    let was_pressed = Arc::new(AtomicBool::new(false));
-    flag::register_conditional_shutdown(SIGINT, status(SIGINT), was_pressed.clone())?;
-    flag::register(SIGINT, was_pressed)?;
+    let (is_impatient, watched) = (Arc::new(AtomicBool::new(false)), raised.clone());
+    flag::register_conditional_shutdown(SIGINT, status(SIGINT), is_impatient.clone())?;
     for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
         flag::register_usize(signal, raised.clone(), status(signal) as usize)?;
     }
-    Ok(())
+    let arm = move || {
+        while watched.load(Relaxed) == 0 {
+            thread::sleep(MOMENT / 5);
+        }
+        thread::sleep(MOMENT);
+        is_impatient.store(true, Relaxed);
+    };
+    thread::Builder::new().stack_size(1 << 16).spawn(arm).map(drop)
 }
 
 /// Holds the exit status once a signal has come.

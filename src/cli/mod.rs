@@ -5,6 +5,7 @@ mod annotate;
 mod arguments;
 mod batch;
 mod datagen;
+mod draft;
 mod explain;
 mod fit_wdl;
 mod identity;
@@ -28,6 +29,7 @@ use clap::{CommandFactory, Parser};
 use crate::eval::Weights;
 use crate::files;
 use crate::text::visible;
+use terminal::Commentary;
 
 const GUIDE: &str = "\
 To start with:
@@ -61,6 +63,8 @@ enum Command {
 #[derive(Debug)]
 enum Failure {
     Error(String),
+    /// An error that has been reported already.
+    Told,
     /// By a signal, with the exit status that tells which.
     Interrupted(u8),
     /// Whoever read the output has gone, as `head` does. That needs no message.
@@ -70,6 +74,13 @@ enum Failure {
 impl Failure {
     fn new(cause: impl Display) -> Failure {
         Failure::Error(cause.to_string())
+    }
+
+    /// Reports an error now, so that the command can go on and fail at its end.
+    fn told(self) -> Failure {
+        let Failure::Error(cause) = self else { return self };
+        terminal::warn(cause);
+        Failure::Told
     }
 }
 
@@ -101,9 +112,11 @@ fn core_count() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-fn load_weights(path: Option<&Path>) -> Result<Arc<Weights>, Failure> {
+fn load_weights(path: Option<&Path>, commentary: &mut Commentary) -> Result<Arc<Weights>, Failure> {
     let Some(path) = path else { return Ok(Weights::built_in()) };
-    Weights::read(files::open(path).in_file(path)?).map(Arc::new).in_file(path)
+    let (weights, notice) = Weights::load(path, files::open(path)).map_err(Failure::new)?;
+    notice.into_iter().for_each(|notice| commentary.say(notice));
+    Ok(Arc::new(weights))
 }
 
 /// Prints the help, or what is wrong with the arguments.
@@ -145,12 +158,9 @@ pub fn run() -> ExitCode {
         Command::Tune(args) => tune::run(&args),
         Command::FitWdl(args) => fit_wdl::run(&args),
     };
-    match outcome {
+    match outcome.map_err(Failure::told) {
         Ok(()) | Err(Failure::OutputClosed) => ExitCode::SUCCESS,
         Err(Failure::Interrupted(status)) => ExitCode::from(status),
-        Err(Failure::Error(cause)) => {
-            terminal::warn(cause);
-            ExitCode::FAILURE
-        }
+        Err(Failure::Error(_) | Failure::Told) => ExitCode::FAILURE,
     }
 }

@@ -1,13 +1,17 @@
-//! Where a command's result goes: a stream, or a file that is replaced whole or not at all.
+//! Where a command's result goes. Three rules hold for every command:
+//!
+//! 1. Whatever can be refused is refused before the work.
+//! 2. A file is only replaced if all that it holds can be made again, and only by a whole result.
+//! 3. Work is never discarded. A result that cannot take its file's place stays beside it.
 
-use std::fs::{File, Metadata, OpenOptions};
-use std::io::{self, BufWriter, IsTerminal, Seek, Write};
+use std::fs::{File, OpenOptions};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
-
-use super::identity::{self, Identity, is_dash};
-use crate::text::visible;
+use super::draft::Draft;
+use super::identity::{Identity, is_dash};
+use super::{Failure, FileContext, terminal};
+use crate::text::{Lines, visible};
 
 /// A stream that keeps control characters from a terminal. Each write must be whole UTF-8.
 pub struct Stream {
@@ -40,153 +44,139 @@ impl Write for Stream {
     }
 }
 
-/// What is to replace a file. It has no name, so nothing is left of it however the program ends.
-pub struct Draft {
-    text: BufWriter<File>,
-    target: PathBuf,
-    /// The target as it was at the start.
-    before: Option<Metadata>,
-}
-
-/// Whether a new file under the old name would lack the old one's other names or its owner.
-#[cfg(unix)]
-fn is_more_than_a_name(old: &Metadata, new: &Metadata) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    old.nlink() > 1 || (old.uid(), old.gid()) != (new.uid(), new.gid())
-}
-
-#[cfg(not(unix))]
-fn is_more_than_a_name(_: &Metadata, _: &Metadata) -> bool {
-    false
-}
-
-/// Copies into a new file named after another, such as `games.pgn.new` or `games.pgn.new2`.
-fn copy_beside(path: &Path, ending: &str, source: &mut File) -> io::Result<PathBuf> {
-    let endings =
-        [ending.to_owned()].into_iter().chain((2..).map(|count| format!("{ending}{count}")));
-    let mut names = endings.map(|ending| path.with_added_extension(ending));
-    let name = names.find(|name| name.symlink_metadata().is_err()).expect("the names never end");
-    let mut copy = File::create_new(&name)?;
-    copy.set_permissions(source.metadata()?.permissions())?;
-    io::copy(source, &mut copy)?;
-    copy.sync_all().map(|()| name)
-}
-
-impl Draft {
-    fn create(path: &Path) -> io::Result<Draft> {
-        let target = identity::resolve(path)?;
-        let before = target.metadata().ok();
-        if let Some(before) = &before {
-            if before.permissions().readonly() {
-                return Err(io::Error::other("the file is read-only"));
-            }
-            OpenOptions::new().write(true).open(&target)?;
-        }
-        let text = BufWriter::new(tempfile::tempfile_in(target.parent().unwrap_or(&target))?);
-        Ok(Draft { text, target, before })
-    }
-
-    /// Whether the target has anything in it that could be lost.
-    pub fn would_replace(&self) -> bool {
-        self.before.as_ref().is_some_and(|before| before.len() > 0)
-    }
-
-    /// Keeps the target as it is under another name, which is returned.
-    pub fn back_up(&self) -> io::Result<PathBuf> {
-        copy_beside(&self.target, "orig", &mut File::open(&self.target)?)
-    }
-
-    fn rewound(&mut self) -> io::Result<&mut File> {
-        self.text.rewind()?;
-        Ok(self.text.get_mut())
-    }
-
-    /// Leaves the target alone and saves the draft beside it. The error tells why, and where.
-    pub fn set_aside(mut self, cause: &str) -> io::Error {
-        let target = self.target.clone();
-        match self.rewound().and_then(|text| copy_beside(&target, "new", text)) {
-            Ok(name) => {
-                io::Error::other(format!("{cause}, so the result is in {}", name.display()))
-            }
-            Err(error) => error,
-        }
-    }
-
-    fn is_target_unchanged(&self) -> bool {
-        let stamp = |file: &Metadata| (file.len(), file.modified().ok(), file.permissions());
-        self.target
-            .metadata()
-            .ok()
-            .is_none_or(|now| self.before.as_ref().map(stamp) == Some(stamp(&now)))
-    }
-
-    fn overwrite(&mut self) -> io::Result<()> {
-        let mut file = File::create(&self.target)?;
-        io::copy(self.rewound()?, &mut file)?;
-        file.sync_all()
-    }
-
-    fn commit(mut self) -> io::Result<()> {
-        let mut file = AtomicWriteFile::open(&self.target)?;
-        io::copy(self.rewound()?, file.as_file_mut())?;
-        file.sync_all()?;
-        if !self.is_target_unchanged() {
-            return Err(self.set_aside("the file was changed meanwhile"));
-        }
-        // Then the old file is written over, while the new one stands by in case that fails.
-        let new = file.metadata()?;
-        let must_stay = self.before.as_ref().is_some_and(|old| is_more_than_a_name(old, &new));
-        if must_stay && self.overwrite().is_ok() { file.discard() } else { file.commit() }
-    }
-}
-
-pub enum Output {
-    Stream(Stream),
-    Draft(Box<Draft>),
-}
-
 /// Whether a name stands for standard output, as `-` does.
 pub fn is_stdout(path: &Path) -> bool {
     is_dash(path) || Identity::of_output(path).is(&Identity::of_output(Path::new("-")))
 }
 
-impl Output {
-    /// Links are followed. A device, a pipe and standard output are written as they are.
-    pub fn create(path: &Path) -> io::Result<Output> {
-        Ok(match path.metadata() {
-            _ if is_stdout(path) => Output::Stream(Stream::stdout()),
-            Ok(found) if !found.is_file() => {
-                Output::Stream(Stream::new(OpenOptions::new().write(true).open(path)?))
-            }
-            _ => Output::Draft(Draft::create(path)?.into()),
-        })
-    }
-
-    pub fn nowhere() -> Output {
-        Output::Stream(Stream { out: Box::new(io::sink()), is_terminal: false })
-    }
-
-    pub fn finish(self) -> io::Result<()> {
-        match self {
-            Output::Stream(mut stream) => stream.flush(),
-            Output::Draft(draft) => draft.commit(),
-        }
-    }
-
-    fn writer(&mut self) -> &mut dyn Write {
-        match self {
-            Output::Stream(stream) => stream,
-            Output::Draft(draft) => &mut draft.text,
-        }
-    }
+/// The first lines of a file, to tell by them what it is.
+pub fn first_lines(file: File) -> impl Iterator<Item = String> {
+    Lines::new(file).map_while(|line| line.ok()?.text.ok()).take(20)
 }
 
-impl Write for Output {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer().write(bytes)
+/// How far a result can stand in for the file that it is meant for.
+#[derive(Clone, Copy)]
+pub enum Standing<'a> {
+    Whole,
+    /// For this cause it lacks a part. It takes the file's name only if that replaces nothing.
+    Partial(&'a str),
+    /// For this cause it never takes the name.
+    Unfit(&'a str),
+    /// It holds no work.
+    Worthless,
+}
+
+enum Sink {
+    Stream(Stream),
+    Draft(Box<Draft>),
+}
+
+/// After a failure it takes no more, so that a command can go on with its other outputs.
+pub struct Output {
+    path: PathBuf,
+    sink: Sink,
+    failure: Option<io::Error>,
+}
+
+impl Output {
+    /// Links are followed. A device, a pipe and standard output are written as they are.
+    /// `may_replace` is asked about a file that has anything in it, and says what would be lost.
+    pub fn create(
+        path: &Path,
+        may_replace: impl FnOnce(File) -> Result<(), String>,
+    ) -> Result<Output, Failure> {
+        let sink = match path.metadata() {
+            _ if is_stdout(path) => Sink::Stream(Stream::stdout()),
+            Ok(found) if !found.is_file() => {
+                Sink::Stream(Stream::new(OpenOptions::new().write(true).open(path).in_file(path)?))
+            }
+            _ => Sink::Draft(Draft::new(path).in_file(path)?.into()),
+        };
+        let output = Output { path: path.to_owned(), sink, failure: None };
+        if output.would_replace() {
+            may_replace(File::open(path).in_file(path)?).map_err(|loss| output.refusal(&loss))?;
+        }
+        Ok(output)
     }
 
-    fn flush(&mut self) -> io::Result<()> {
-        self.writer().flush()
+    /// An output that may only replace an earlier one of its `kind`, which `is_earlier` knows.
+    pub fn of_kind(
+        path: &Path,
+        kind: &str,
+        is_earlier: impl FnOnce(File) -> bool,
+    ) -> Result<Output, Failure> {
+        let loss = || format!("it holds something other than {kind}");
+        Output::create(path, |file| is_earlier(file).then_some(()).ok_or_else(loss))
+    }
+
+    pub fn refusal(&self, loss: &str) -> Failure {
+        let path = self.path.display();
+        Failure::new(format_args!(
+            "{path}: {loss}, so it is not replaced; name another file, or remove it"
+        ))
+    }
+
+    pub fn draft(&self) -> Option<&Draft> {
+        match &self.sink {
+            Sink::Draft(draft) => Some(draft),
+            Sink::Stream(_) => None,
+        }
+    }
+
+    pub fn would_replace(&self) -> bool {
+        self.draft().is_some_and(Draft::would_replace)
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.failure.is_none()
+    }
+
+    /// Adds a piece of the result, such as a game.
+    pub fn add(&mut self, text: &str) {
+        if self.is_open() {
+            self.failure = match &mut self.sink {
+                Sink::Stream(stream) => stream.write_all(text.as_bytes()).and(stream.flush()).err(),
+                Sink::Draft(draft) => draft.add(text.as_bytes()).err(),
+            };
+        }
+    }
+
+    /// Puts the result in its place if it may go there. Otherwise it tells why, and where it is.
+    pub fn finish(self, standing: Standing) -> Result<(), Failure> {
+        let Output { path, sink, failure } = self;
+        let tell = |message: String| {
+            let told: Result<(), Failure> = Err(message).in_output(&path);
+            told.map_err(Failure::told)
+        };
+        let mut draft = match (sink, &failure, standing) {
+            (Sink::Draft(draft), None, Standing::Worthless) => {
+                draft.discard();
+                return Ok(());
+            }
+            (Sink::Draft(draft), ..) => draft,
+            // Whoever read the stream has gone, as `head` does.
+            (_, Some(error), _) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(()),
+            (_, Some(error), _) => return tell(error.to_string()),
+            (_, None, Standing::Unfit(cause)) => return tell(cause.to_owned()),
+            (_, None, _) => return Ok(()),
+        };
+        let cause = match (failure, standing) {
+            (Some(error), _) => error.to_string(),
+            (None, Standing::Unfit(cause)) => cause.to_owned(),
+            (None, Standing::Partial(cause)) if draft.would_replace() => cause.to_owned(),
+            (None, standing) => match (draft.commit(), standing) {
+                (Ok(()), Standing::Partial(cause)) => {
+                    let path = path.display();
+                    terminal::warn(format_args!("{cause}; what was finished is in {path}"));
+                    return Ok(());
+                }
+                (Ok(()), _) => return Ok(()),
+                (Err(error), _) => error.to_string(),
+            },
+        };
+        tell(match draft.set_aside() {
+            Some(name) => format!("{cause}; the result is in {} instead", name.display()),
+            None => cause,
+        })
     }
 }

@@ -33,10 +33,10 @@ pub fn warn(message: impl Display) {
     let _ = writeln!(io::stderr(), "plumbline: {}", visible(&message.to_string()));
 }
 
-pub fn tell_guess(path: &Path, guess: Option<Encoding>) {
+pub fn tell_guess(file: impl Display, guess: Option<Encoding>) {
     if let Some(encoding) = guess {
-        let (path, name) = (path.display(), encoding.name());
-        warn(format_args!("{path}: not UTF-8, so read as {name}; --encoding names another"));
+        let name = encoding.name();
+        warn(format_args!("{file}: not UTF-8, so read as {name}; --encoding names another"));
     }
 }
 

@@ -5,12 +5,13 @@ use std::time::Instant;
 
 use super::identity::{self, Identity};
 use super::input::Input;
-use super::interrupt::Interrupt;
-use super::output::Output;
+use super::interrupt::{INTERRUPTED, Interrupt};
+use super::output::{Output, Standing, first_lines};
 use super::terminal::{self, Commentary};
 use super::{Failure, FileContext};
 use crate::eval::Weights;
 use crate::train::dataset::Dataset;
+use crate::train::sample::Sample;
 use crate::train::scale;
 use crate::train::tuner::{Settings, Tuner};
 
@@ -22,7 +23,7 @@ const USUAL_REGULARISATION: f32 = 0.055;
 #[derive(clap::Args)]
 pub struct Args {
     /// Games from datagen, PGN with scores, or lines of `FEN [1.0]`, `FEN | score | result` or EPD
-    /// with c9. They may be in tar, gzip, bzip2 or xz
+    /// with c9. They may be packed with tar, zip, gzip, bzip2, xz or zstd
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Passes over the data
@@ -32,8 +33,9 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
     /// The starting weights were learned from this many positions, which count beside the new ones
-    #[arg(long, value_name = "POSITIONS", default_value_t = 0)]
-    experience: usize,
+    /// [default: what their file says]
+    #[arg(long, value_name = "POSITIONS")]
+    experience: Option<usize>,
     /// Aim at this share of the game's result and the rest of the position's score, instead of at
     /// the scores that follow in the game
     #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(0..=100))]
@@ -49,9 +51,10 @@ pub struct Args {
     out: PathBuf,
 }
 
-/// Reads every file, and reports what is damaged on stderr.
-pub fn load(files: &[PathBuf]) -> Result<Dataset, Failure> {
-    let mut data = Dataset::default();
+/// Reads every file, and reports what is damaged on stderr. If much of one is, that is the error
+/// beside the data.
+pub fn load(files: &[PathBuf]) -> Result<(Dataset, Result<(), String>), Failure> {
+    let (mut data, mut soundness) = (Dataset::default(), Ok(()));
     for path in files {
         let mut complaints = 0;
         let mut complain = |complaint: String| {
@@ -60,7 +63,9 @@ pub fn load(files: &[PathBuf]) -> Result<Dataset, Failure> {
                 terminal::warn(format_args!("{}: {complaint}", path.display()));
             }
         };
-        data.read(Input::open(path)?.bytes, &mut complain).in_file(path)?;
+        if !data.read(Input::open(path)?.bytes, &mut complain).in_file(path)? {
+            soundness = Err(format!("much of {} could not be read", path.display()));
+        }
         if complaints > MAX_COMPLAINTS {
             terminal::warn(format_args!(
                 "{}: {} more faults",
@@ -75,67 +80,89 @@ pub fn load(files: &[PathBuf]) -> Result<Dataset, Failure> {
     if data.training.is_empty() {
         return Err(Failure::new("the files hold no usable position"));
     }
-    Ok(data)
+    Ok((data, soundness))
+}
+
+/// Fits the weights, and returns them with the held-out loss before and after, if any is held out.
+fn fit(
+    args: &Args,
+    start: &Weights,
+    [training, held_out]: [&mut [Sample]; 2],
+    commentary: &mut Commentary,
+) -> Result<(Weights, Option<(f64, f64)>), Failure> {
+    let settings = Settings {
+        epochs: args.epochs.into(),
+        rate: 1.0,
+        experience: args.experience.unwrap_or(start.experience),
+        regularisation: USUAL_REGULARISATION * f32::from(args.regularisation) / 100.0,
+    };
+    let mut test = |stage: &str, tuner: &Tuner| {
+        let loss = (!held_out.is_empty()).then(|| tuner.loss(held_out));
+        let text = loss.map(|loss| format!("held-out loss {loss:.6}"));
+        let text = text.as_deref().unwrap_or("too little data to hold any out");
+        commentary.say(stage.replace("{}", text));
+        loss
+    };
+    let mut tuner = Tuner::new(start, settings, training.len());
+    let before = test("start: {}", &tuner);
+    if args.fit_scale {
+        let scaling = scale::fit(start, training, settings.regularisation)?;
+        tuner = Tuner::new(&start.clone().scaled_by(scaling), settings, training.len());
+        test("with a new scale: {}", &tuner);
+    }
+    if settings.experience > 0 {
+        tuner.recall(training);
+    }
+    let interrupt = Interrupt::watch();
+    let bar = terminal::progress_bar((settings.epochs * training.len()) as u64, "positions");
+    for epoch in (1..=args.epochs).take_while(|_| !interrupt.is_raised()) {
+        let started = Instant::now();
+        let loss = tuner.epoch(training, |count| bar.inc(count as u64));
+        let seconds = started.elapsed().as_secs_f64();
+        let stage = format!("epoch {epoch}: training loss {loss:.6}, {{}}, {seconds:.2} s");
+        bar.suspend(|| test(&stage, &tuner));
+    }
+    bar.finish_and_clear();
+
+    let mut weights = tuner.weights();
+    let learned = if args.epochs > 0 { training.len() } else { 0 };
+    weights.experience = settings.experience.saturating_add(learned);
+    let after = test("in whole centipawns: {}", &Tuner::new(&weights, settings, training.len()));
+    Ok((weights, before.zip(after)))
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     for file in &args.files {
         identity::keep_apart(&args.out, &[&Identity::of_input(file)])?;
     }
-    identity::spare_games(&args.out, "the weights")?;
-    let start = super::load_weights(args.weights.as_deref())?;
-    // Fail before the work, not after it, if the weights cannot be written.
-    let mut out = Output::create(&args.out).in_file(&args.out)?;
+    let is_weights = |file| first_lines(file).any(|line| Weights::is_header(&line));
+    let mut out = Output::of_kind(&args.out, "weights", is_weights)?;
     let mut commentary = Commentary::beside(&args.out);
-    let mut say = |line: std::fmt::Arguments| commentary.say(line);
-    let Dataset { mut training, mut held_out, games, repeated_games, .. } = load(&args.files)?;
-    say(format_args!(
+    let start = super::load_weights(args.weights.as_deref(), &mut commentary)?;
+    let (data, soundness) = load(&args.files)?;
+    let Dataset { mut training, mut held_out, games, repeated_games, .. } = data;
+    commentary.say(format_args!(
         "{} positions to learn from, {} held out; {games} games, {repeated_games} repeats left out",
         training.len(),
         held_out.len()
     ));
-
     if let Some(percent) = args.result_share {
         for sample in training.iter_mut().chain(&mut held_out) {
             sample.outlook = sample.mixed(f32::from(percent) / 100.0);
         }
     }
-    let settings = Settings {
-        epochs: args.epochs.into(),
-        rate: 1.0,
-        experience: args.experience,
-        regularisation: USUAL_REGULARISATION * f32::from(args.regularisation) / 100.0,
-    };
-    let held_out_loss = |tuner: &Tuner| match held_out.is_empty() {
-        true => "too little data to hold any out".to_owned(),
-        false => format!("held-out loss {:.6}", tuner.loss(&held_out)),
-    };
-    let mut tuner = Tuner::new(&start, settings, training.len());
-    say(format_args!("start: {}", held_out_loss(&tuner)));
-    if args.fit_scale {
-        let scaling = scale::fit(&start, &training, settings.regularisation)?;
-        tuner = Tuner::new(&Weights::clone(&start).scaled_by(scaling), settings, training.len());
-        say(format_args!("with a new scale: {}", held_out_loss(&tuner)));
-    }
-    if args.experience > 0 {
-        tuner.recall(&mut training);
-    }
-    let interrupt = Interrupt::watch();
-    let bar = terminal::progress_bar((settings.epochs * training.len()) as u64, "positions");
-    for epoch in (1..=args.epochs).take_while(|_| !interrupt.is_raised()) {
-        let started = Instant::now();
-        let loss = tuner.epoch(&mut training, |count| bar.inc(count as u64));
-        let (tested, seconds) = (held_out_loss(&tuner), started.elapsed().as_secs_f64());
-        bar.suspend(|| {
-            say(format_args!("epoch {epoch}: training loss {loss:.6}, {tested}, {seconds:.2} s"))
-        });
-    }
-    bar.finish_and_clear();
+    let (weights, losses) = fit(args, &start, [&mut training, &mut held_out], &mut commentary)?;
 
-    let weights = tuner.weights();
-    let rounded = Tuner::new(&weights, settings, training.len());
-    say(format_args!("in whole centipawns: {}", held_out_loss(&rounded)));
-    weights.write(&mut out).and_then(|()| out.finish()).in_output(&args.out)?;
-    commentary.outcome()?;
-    interrupt.outcome()
+    let interrupt = Interrupt::watch();
+    out.add(&weights.to_string());
+    let written = out.finish(match &soundness {
+        _ if losses.is_some_and(|(before, after)| after > before) => Standing::Unfit(
+            "the new weights predict the held-out games worse than the starting ones",
+        ),
+        _ if interrupt.is_raised() => Standing::Partial(INTERRUPTED),
+        Err(cause) => Standing::Partial(cause),
+        Ok(()) => Standing::Whole,
+    });
+    interrupt.outcome().and(written).and(soundness.map_err(Failure::new))?;
+    commentary.outcome()
 }

@@ -270,8 +270,8 @@ fn tables_have_their_own_keys_and_fill_the_vector() {
 
 #[test]
 fn weights_survive_a_round_trip_in_any_dress() {
-    let (weights, mut file) = (random_weights(5), Vec::new());
-    weights.write(&mut file).unwrap();
+    let weights = &Weights { experience: 12, ..Weights::clone(&random_weights(5)) };
+    let file = weights.to_string().into_bytes();
     assert_eq!(Weights::read(&file[..]).unwrap(), *weights);
     let dressed =
         format!("\u{feff}\r\n{}", String::from_utf8(file).unwrap().replace('\n', " \r\n\r\n"));

@@ -1,7 +1,8 @@
 //! Weights as text. docs/formats.md describes the format.
 
 use std::collections::HashMap;
-use std::io::{self, Read, Write};
+use std::fmt::{self, Write};
+use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
 
@@ -124,6 +125,11 @@ fn spelled(lanes: &[i32]) -> String {
 }
 
 impl Weights {
+    /// Whether a line is the one that starts a weights file.
+    pub fn is_header(line: &str) -> bool {
+        line.trim_start().starts_with(MAGIC)
+    }
+
     /// Reads a user's file. If rows are missing, a notice comes with the weights.
     pub fn load(
         path: &Path,
@@ -193,8 +199,11 @@ impl Weights {
         }
         Ok((weights, unread.values().flatten().count(), unread.len()))
     }
+}
 
-    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+/// The weights as a file.
+impl fmt::Display for Weights {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "{MAGIC} {VERSION}")?;
         writeln!(out, "{EXPERIENCE} {}", self.experience)?;
         writeln!(out, "# In centipawns: {}", LANE_NAMES.join(","))?;
@@ -222,7 +231,7 @@ impl Weights {
 }
 
 /// The first column to the left, and the others to the right.
-fn write_aligned(out: &mut impl Write, lines: &[Vec<String>]) -> io::Result<()> {
+fn write_aligned(out: &mut impl Write, lines: &[Vec<String>]) -> fmt::Result {
     let width = |column: usize| lines.iter().map(|line| line[column].len()).max().unwrap_or(0);
     let widths: Vec<usize> = (0..lines[0].len()).map(width).collect();
     for line in lines {

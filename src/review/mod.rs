@@ -1,5 +1,6 @@
 //! The review of whole games: what `annotate` finds, and the forms in which it tells that.
 
+pub mod authorship;
 mod clock;
 mod judge;
 pub mod notes;

@@ -53,15 +53,12 @@ fn puzzle(source: &Sheet, turn: &Turn, solution: &[Move]) -> Sheet {
     main.plies[solution.len() - 1].notes.push(Note::Comment(Comment::new(&comment)));
     let (fen, mut sheet) = (start.fen(), Sheet::new(start, main));
     sheet.fill_tag("Event", EVENT);
-    for (name, unknown) in
-        [("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")]
-    {
-        sheet.fill_tag(name, source.known(name).unwrap_or(unknown));
+    sheet.fill_tag("SetUp", "1");
+    sheet.fill_tag("FEN", &fen);
+    for name in ["Site", "Date", "Round", "White", "Black", "Variant"] {
+        source.known(name).inspect(|value| sheet.fill_tag(name, value));
     }
-    for (name, value) in [("Result", "*"), ("SetUp", "1"), ("FEN", &fen)] {
-        sheet.fill_tag(name, value);
-    }
-    source.known("Variant").inspect(|variant| sheet.fill_tag("Variant", variant));
+    sheet.complete_tags();
     sheet
 }
 

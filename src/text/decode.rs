@@ -21,10 +21,11 @@ fn guess(evidence: &[u8]) -> Encoding {
 /// The lines of a saved file.
 ///
 /// A collection of games is often joined from files of several sources, and may be plain ASCII for
-/// its first gigabyte. So the guess waits for a line that is not UTF-8, and holds for such lines only.
+/// its first gigabyte. So a code page, named or guessed, holds only for the lines that are not UTF-8.
 pub struct Lines<R> {
     bytes: ByteLines<BufReader<DecodeReaderBytes<R, Vec<u8>>>>,
-    guess: Option<Encoding>,
+    named: Option<Encoding>,
+    code_page: Option<Encoding>,
 }
 
 impl<R: Read> Lines<R> {
@@ -32,23 +33,32 @@ impl<R: Read> Lines<R> {
         Lines::encoded(input, None)
     }
 
-    pub fn encoded(input: R, encoding: Option<Encoding>) -> Lines<R> {
+    pub fn encoded(input: R, named: Option<Encoding>) -> Lines<R> {
+        // Text in an encoding such as UTF-16 cannot be cut into lines before it is decoded.
+        let of_all = named.filter(|encoding| !encoding.is_ascii_compatible());
         let mut builder = DecodeReaderBytesBuilder::new();
-        let decoded = builder.encoding(encoding).utf8_passthru(true).strip_bom(true).build(input);
-        Lines { bytes: ByteLines::new(BufReader::with_capacity(1 << 16, decoded)), guess: None }
+        let decoded = builder.encoding(of_all).utf8_passthru(true).strip_bom(true).build(input);
+        let bytes = ByteLines::new(BufReader::with_capacity(1 << 16, decoded));
+        Lines { bytes, named, code_page: None }
     }
 
-    /// The encoding that had to be guessed for the lines so far, if any.
+    /// The encoding of the lines so far that were not UTF-8, if there were any.
+    pub fn code_page(&self) -> Option<Encoding> {
+        self.code_page
+    }
+
+    /// The same, if it had to be guessed.
     pub fn guess(&self) -> Option<Encoding> {
-        self.guess
+        self.code_page.filter(|_| self.named.is_none())
     }
 
     fn decode(&mut self, line: &[u8]) -> String {
-        let encoding = self.guess.get_or_insert_with(|| {
+        let encoding = self.code_page.or(self.named).unwrap_or_else(|| {
             let ahead = self.bytes.input.buffer().split_inclusive(|byte| b"\r\n".contains(byte));
             let alike = ahead.filter(|line| str::from_utf8(line).is_err());
             guess(&[line, b"\n"].into_iter().chain(alike).collect::<Vec<_>>().concat())
         });
+        self.code_page = Some(encoding);
         encoding.decode_without_bom_handling(line).0.into_owned()
     }
 }
@@ -119,6 +129,14 @@ mod tests {
             assert_eq!(read(&bytes, None), lines);
             assert_eq!(read(&bytes, Some(encoding)), lines);
         }
+    }
+
+    #[test]
+    fn a_named_code_page_leaves_unicode_as_it_is() {
+        let joined = ["Grünfeld\n".as_bytes(), &KOI8_R.encode("Корчной").0].concat();
+        assert_eq!(read(&joined, Some(KOI8_R)), ["Grünfeld", "Корчной"]);
+        let utf16: Vec<u8> = "Réti\nb".encode_utf16().flat_map(u16::to_be_bytes).collect();
+        assert_eq!(read(&utf16, Some(encoding_rs::UTF_16BE)), ["Réti", "b"]);
     }
 
     #[test]

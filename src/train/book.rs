@@ -3,14 +3,17 @@
 //! Books have millions of lines, and OpenBench waits only seconds for the first opening. So a
 //! large book is never read whole: each draw reads one window of it.
 
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
 
 use fastrand::Rng;
 
 use crate::board::Game;
-use crate::formats;
+use crate::files;
 use crate::formats::epd::Epd;
 use crate::formats::pgn::Chunks;
+use crate::formats::{self, archive};
 use crate::text::Lines;
 
 const MOST_READ_WHOLE: u64 = 1 << 20;
@@ -49,6 +52,19 @@ fn entries(text: &[u8], is_pgn: bool) -> io::Result<Vec<Entry>> {
 pub enum Book<R> {
     Whole(Vec<Game>),
     Large { file: R, length: u64, is_pgn: bool, byte_order_mark: Vec<u8> },
+}
+
+impl Book<File> {
+    /// A packed book is unpacked to a temporary file first.
+    pub fn open(path: &Path) -> io::Result<Book<File>> {
+        let file = || files::open_ordinary(path);
+        Book::new(match archive::is_packed(&archive::peek(file()?).0) {
+            true => archive::spool(|copy| {
+                archive::unpack(file()?, &mut |member| copy(&mut member.bytes.chain(&b"\n\n"[..])))
+            })?,
+            false => file()?,
+        })
+    }
 }
 
 impl<R: Read + Seek> Book<R> {

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::io::{self, BufReader, Read};
 
-use super::archive::{self, Packing};
 use super::import;
 use super::parallel::map_in_order;
 use super::record::{self, Item};
 use super::sample::{Sample, Scored};
 use crate::formats;
+use crate::formats::archive::{self, Member};
 use crate::formats::epd::Epd;
 use crate::formats::pgn::{Chunk, Chunks};
 use crate::text::{Line, Lines};
@@ -31,6 +31,9 @@ pub struct Dataset {
 /// Takes what is wrong with a part of a file, with its place.
 type Complain<'a> = dyn FnMut(String) + 'a;
 
+/// Hears of each part of a file, and why it is not used if it is not.
+type Tell<'a> = dyn FnMut(Option<Loss>) + 'a;
+
 /// A game's fingerprint and samples.
 type Digest = (u64, Vec<Sample>);
 
@@ -38,30 +41,40 @@ fn digest(game: &Scored) -> Digest {
     (game.fingerprint(), game.samples())
 }
 
-/// Whether a file looks as if it held games, in any form.
-pub fn holds_games(file: impl Read) -> bool {
-    let start = archive::peek(file).0;
-    // A report has games inside it, as data.
-    let is_report = start.trim_ascii_start().starts_with(b"<");
-    let mut chunks = Chunks::new(Lines::new(&start[..])).map_while(Result::ok);
-    record::starts_with_header(&start)
-        || Packing::of(&start).is_some()
-        || (!is_report && chunks.any(|chunk| chunk.looks_like_a_game()))
+/// A part of a file that gives no samples.
+enum Loss {
+    /// It cannot be read.
+    Damaged(String),
+    /// It is a sound game, but one with nothing to learn from.
+    LeftOut(String),
 }
 
 impl Dataset {
-    /// Adds a file of any kind. What comes before damage is used, and the damage is complained of.
-    pub fn read(&mut self, mut input: impl Read, complain: &mut Complain) -> io::Result<()> {
-        archive::unpack(&mut input, &mut |name, start, input| {
-            let complain = &mut |complaint: String| complain(format!("{name}{complaint}"));
-            if record::starts_with_header(start) {
-                return self.read_records(input, complain);
+    /// Adds a file of any kind, and complains of whatever is not used. Says whether the file is
+    /// sound: it was read to its end, and no more than a tenth of its parts are damaged.
+    pub fn read(&mut self, input: impl Read, complain: &mut Complain) -> io::Result<bool> {
+        let (mut parts, mut damaged, mut is_cut) = (0, 0, false);
+        archive::unpack(input, &mut |Member { name, bytes, .. }| {
+            let (start, mut bytes) = archive::peek(bytes);
+            let tell = &mut |loss: Option<Loss>| {
+                parts += 1;
+                damaged += usize::from(matches!(loss, Some(Loss::Damaged(_))));
+                if let Some(Loss::Damaged(cause) | Loss::LeftOut(cause)) = loss {
+                    complain(format!("{name}{cause}"));
+                }
+            };
+            let read = match &start {
+                start if record::starts_with_header(start) => Dataset::read_records,
+                start if formats::is_pgn(start) => Dataset::read_pgn,
+                _ => Dataset::read_lines,
+            };
+            if let Err(error) = read(self, &mut bytes, tell) {
+                is_cut = true;
+                complain(format!("{name}the rest is lost: {error}"));
             }
-            let read = if formats::is_pgn(start) { Dataset::read_pgn } else { Dataset::read_lines };
-            read(self, input, complain)
-                .unwrap_or_else(|error| complain(format!("the rest is lost: {error}")));
             Ok(())
-        })
+        })?;
+        Ok(!is_cut && damaged * 10 <= parts)
     }
 
     fn part(&mut self, group: u64) -> &mut Vec<Sample> {
@@ -78,35 +91,39 @@ impl Dataset {
         }
     }
 
-    fn read_records(&mut self, input: &mut dyn Read, complain: &mut Complain) -> io::Result<()> {
+    fn read_records(&mut self, input: &mut dyn Read, tell: &mut Tell) -> io::Result<()> {
         let mut reader = record::Reader::new(BufReader::new(input))?;
         let work = |item: Item| item?.unpack().map(|game| digest(&game.scored()));
-        map_in_order(std::iter::from_fn(|| reader.read().transpose()), work, |found| match found {
-            Ok(game) => self.add(game),
-            Err(damage) => complain(damage.to_string()),
+        map_in_order(std::iter::from_fn(|| reader.read().transpose()), work, |found| {
+            tell(found.map(|game| self.add(game)).err().map(|it| Loss::Damaged(it.to_string())));
         })
     }
 
-    fn read_pgn(&mut self, input: &mut dyn Read, complain: &mut Complain) -> io::Result<()> {
+    fn read_pgn(&mut self, input: &mut dyn Read, tell: &mut Tell) -> io::Result<()> {
         let work = |chunk: Chunk| {
-            let game = chunk.read().and_then(|sheet| sheet.as_ref().map(import::game).transpose());
-            (chunk.line, game.map(|game| game.as_ref().map(digest)))
+            let placed = |cause: String| format!("the game at line {}: {cause}", chunk.line);
+            let sheet = chunk.read().map_err(|cause| Loss::Damaged(placed(cause)))?;
+            let game = sheet.as_ref().map(import::game).transpose();
+            Ok(game.map_err(|cause| Loss::LeftOut(placed(cause)))?.as_ref().map(digest))
         };
-        map_in_order(Chunks::new(Lines::new(input)), work, |(line, found)| match found {
-            Ok(game) => game.into_iter().for_each(|game| self.add(game)),
-            Err(cause) => complain(format!("the game at line {line}: {cause}")),
+        map_in_order(Chunks::new(Lines::new(input)), work, |found: Result<Option<_>, _>| {
+            tell(found.map(|game| game.into_iter().for_each(|game| self.add(game))).err());
         })
     }
 
-    fn read_lines(&mut self, input: &mut dyn Read, complain: &mut Complain) -> io::Result<()> {
+    fn read_lines(&mut self, input: &mut dyn Read, tell: &mut Tell) -> io::Result<()> {
         let work = |Line { number, text }: Line| match text {
-            Ok(text) if Epd::is_absent(&text) => (number, Ok(None)),
-            Ok(text) => (number, import::position(&text)),
-            Err(error) => (number, Err(error.to_string())),
+            Ok(text) if Epd::is_absent(&text) => (number, None),
+            Ok(text) => (number, Some(import::position(&text))),
+            Err(error) => (number, Some(Err(error.to_string()))),
         };
         map_in_order(Lines::new(input), work, |(line, found)| match found {
-            Ok(sample) => self.part((line / BLOCK_LINES) as u64).extend(sample),
-            Err(cause) => complain(format!("line {line}: {cause}")),
+            Some(Ok(sample)) => {
+                self.part((line / BLOCK_LINES) as u64).extend(sample);
+                tell(None);
+            }
+            Some(Err(cause)) => tell(Some(Loss::Damaged(format!("line {line}: {cause}")))),
+            None => {}
         })
     }
 }

@@ -3,12 +3,15 @@
 use shakmaty::Color;
 
 use super::sample::{Sample, Scored};
+use crate::board::Ending;
 use crate::eval::MAX_EVAL;
 use crate::formats::epd::Epd;
 use crate::formats::pgn::Sheet;
 use crate::text::excerpt;
 
 const MATE: i16 = 32_000;
+/// A game that ends off the board counts as won if a last score gives the winner this much.
+const CLEAR_LEAD: i16 = 150;
 
 fn parse_result(text: &str) -> Result<f32, String> {
     match text {
@@ -53,8 +56,23 @@ fn movers_score(comment: &str) -> Option<i16> {
     }
 }
 
+/// Whether the board or the last scores bear a result out. Not every runner tags a forfeit.
+fn is_borne_out(game: &Scored) -> bool {
+    let end = game.start.after(&Vec::from_iter(game.moves.iter().map(|&(mv, _)| mv)));
+    let mut last = game.moves.iter().rev().filter_map(|&(_, score)| score).take(2);
+    match (end.ending(), game.winner) {
+        (Some(Ending::Checkmate), winner) => winner == Some(!end.position().turn()),
+        (Some(_), None) => true,
+        (_, Some(winner)) => last.any(|score| winner.fold_wb(score, -score) >= CLEAR_LEAD),
+        (None, None) => last.any(|score| score.abs() < CLEAR_LEAD),
+    }
+}
+
 /// A game of a match, or why nothing can be learned from it.
 pub fn game(sheet: &Sheet) -> Result<Scored, String> {
+    if let Some(warning) = sheet.warnings.first() {
+        return Err(warning.clone());
+    }
     let winner = match sheet.result.as_str() {
         "1-0" => Some(Color::White),
         "0-1" => Some(Color::Black),
@@ -76,5 +94,11 @@ pub fn game(sheet: &Sheet) -> Result<Scored, String> {
     } else if moves.iter().all(|(_, score)| score.is_none()) {
         return Err("no move has a score such as {+0.80/9}".to_owned());
     }
-    Ok(Scored { start: sheet.start.clone(), winner, moves })
+    let game = Scored { start: sheet.start.clone(), winner, moves };
+    match is_borne_out(&game) {
+        true => Ok(game),
+        false => {
+            Err(format!("the last scores belie the result {}, as after a forfeit", sheet.result))
+        }
+    }
 }

@@ -1,6 +1,5 @@
 //! Learning the weights: self-play, the file that keeps the games, and the fit.
 
-mod archive;
 pub mod book;
 mod constraints;
 pub mod dataset;

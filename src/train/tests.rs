@@ -3,7 +3,7 @@ use std::io::{Cursor, Write};
 use shakmaty::Color;
 
 use super::book::Book;
-use super::dataset::{Dataset, holds_games};
+use super::dataset::Dataset;
 use super::record::{self, Damage, Reader, Record};
 use super::sample::Sample;
 use super::self_play::{Player, dice};
@@ -148,13 +148,54 @@ fn tar(members: &[(&str, &[u8])]) -> Vec<u8> {
     archive.into_inner().unwrap()
 }
 
+/// As a stream, where each member's length comes after it.
+fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new_stream(Vec::new());
+    for &(name, bytes) in members {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_file_that_is_cut_off_or_mostly_damaged_is_not_sound() {
+    let is_sound = |file: &[u8]| Dataset::default().read(file, &mut |_| {}).unwrap();
+    let good = "4k3/8/8/8/8/8/P7/4K3 w - - [1.0]\n".repeat(20);
+    let packed = bzip2(good.as_bytes());
+    assert!(is_sound(&packed) && is_sound(format!("{good}bad\n\n\n\n").as_bytes()));
+    assert!(!is_sound(&packed[..packed.len() - 9]));
+    assert!(!is_sound(format!("{good}{}", "bad\n".repeat(3)).as_bytes()));
+    assert!(is_sound(format!("1. e4 *\n{MATCH_GAME}").as_bytes()));
+}
+
+#[test]
+fn a_result_that_the_last_scores_belie_is_left_out() {
+    for (end, is_kept) in [
+        ("e6 {-0.30/9} 1-0", false),
+        ("e6 {-5.00/9} 0-1", false),
+        ("e6 {-5.00/9} 1-0", true),
+        ("e6 {-5.00/9} 3. e4 {+5.10/9} 1/2-1/2", false),
+        ("e6 {-0.05/9} 1/2-1/2", true),
+    ] {
+        let game = format!("1. d4 {{+0.20/9}} d5 {{-0.20/9}} 2. c4 {{+0.25/9}} {end}");
+        let (scores, complaints) = read(game.as_bytes());
+        assert_eq!(!scores.is_empty(), is_kept, "{end}");
+        assert_eq!(complaints.iter().any(|it| it.contains("belie")), !is_kept, "{end}");
+    }
+}
+
 #[test]
 fn a_match_gives_whites_scores_however_it_is_packed() {
     let (plain, packed) = (MATCH_GAME.as_bytes(), bzip2(MATCH_GAME.as_bytes()));
     let archive = tar(&[("1.pgn.bz2", &packed)]);
-    for file in [plain, &packed, &gzip(plain), &archive, &gzip(&archive)] {
+    // Lichess packs in several frames, each after one that is to be skipped.
+    let frame =
+        |part| [&b"\x50\x2a\x4d\x18\x01\0\0\0x"[..], &zstd::encode_all(part, 1).unwrap()].concat();
+    let frames = [frame(&plain[..30]), frame(&plain[30..])].concat();
+    let zipped = zip(&[("__MACOSX/._a.pgn", b"\0\x05\x16\x07"), ("a.pgn", plain)]);
+    for file in [plain, &packed, &gzip(plain), &archive, &gzip(&archive), &frames, &zipped] {
         assert_eq!(read(file), (vec![Some(25), Some(40), Some(0)], vec![]));
-        assert!(holds_games(file));
     }
     let too_deep = (0..5).fold(plain.to_vec(), |bytes, _| gzip(&bytes));
     let refusal = Dataset::default().read(&too_deep[..], &mut |_| {}).unwrap_err();

@@ -12,7 +12,6 @@ use super::output::Output;
 use crate::board::{Game, Position};
 use crate::engine::{bench, per_second};
 use crate::eval::{Family, Ledger, Weights};
-use crate::files;
 use crate::search::{STACK_SIZE, Signals};
 use crate::text::whole_number;
 use crate::train::book::Book;
@@ -102,7 +101,7 @@ pub fn generate_fens(
         .map_err(|error| format!("seed: {error}"))?;
     let name = after("book").filter(|name| *name != "None");
     let in_book = |error: io::Error| format!("{}: {error}", name.map_or("", String::as_str));
-    let book = name.map(|name| files::open_ordinary(Path::new(name)).and_then(Book::new));
+    let book = name.map(|name| Book::open(Path::new(name)));
     let mut book = book.transpose().map_err(in_book)?;
     let mut player = Player::new(weights.clone()).map_err(|error| error.to_string())?;
     for index in 0..count.max(0) as u64 {

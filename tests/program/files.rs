@@ -2,73 +2,10 @@
 #![cfg(unix)]
 
 use std::fs;
-use std::io::{Read, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::process::{Child, Command, Stdio};
 
+use crate::folder::{Folder, GAME, is_annotated, signal};
 use crate::host::{Host, Run, START};
-
-const GAME: &str = "[White \"a\"]\n\n1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n\n";
-
-/// A scratch folder with the game in `g`.
-struct Folder(tempfile::TempDir);
-
-impl Folder {
-    fn new() -> Folder {
-        let folder = Folder(tempfile::tempdir().unwrap());
-        folder.write("g", GAME);
-        folder
-    }
-
-    fn path(&self, name: &str) -> std::path::PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        fs::write(self.path(name), bytes).unwrap();
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    fn names(&self) -> Vec<String> {
-        let entries = self.0.path().read_dir().unwrap();
-        let mut names: Vec<_> =
-            entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
-        names.sort();
-        names
-    }
-
-    /// In the script, `$P` is the program and `$A` its quickest `annotate`.
-    fn start(&self, script: &str) -> Child {
-        let program = env!("CARGO_BIN_EXE_plumbline");
-        let mut shell = Command::new("sh");
-        shell.args(["-c", script]).current_dir(self.0.path());
-        shell.env("P", program).env("A", format!("{program} annotate --depth 2"));
-        shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-    }
-
-    fn run(&self, script: &str) -> Run {
-        self.start(script).wait_with_output().unwrap().into()
-    }
-
-    /// Starts a command whose input begins with a title, and waits for the complaint about that.
-    fn start_work(&self, script: &str, input: &str) -> Child {
-        let mut child = self.start(script);
-        child.stdin.as_mut().unwrap().write_all(input.as_bytes()).unwrap();
-        child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-        child
-    }
-}
-
-fn signal(child: &Child, name: &str) {
-    Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap();
-}
-
-fn is_annotated(text: &str) -> bool {
-    text.contains("[%eval") && text.contains("Qxf7#")
-}
 
 #[test]
 fn links_and_pipes_are_written_through() {
@@ -114,13 +51,15 @@ fn no_output_destroys_games() {
     assert_eq!(Folder::new().run("$A g --html page && $A g --html page").code, Some(0));
 }
 
+/// The ACL and the other attributes belong to the inode.
 #[test]
-fn a_file_annotated_in_place_keeps_its_mode_and_owner() {
+fn a_file_annotated_in_place_keeps_its_inode_mode_and_owner() {
     let folder = Folder::new();
     fs::set_permissions(folder.path("g"), fs::Permissions::from_mode(0o640)).unwrap();
     // Only root can give a file away.
     let _ = std::os::unix::fs::chown(folder.path("g"), Some(4321), Some(4321));
-    let traits = || folder.path("g").metadata().map(|it| (it.mode(), it.uid(), it.gid())).unwrap();
+    let traits =
+        || folder.path("g").metadata().map(|it| (it.mode(), it.uid(), it.gid(), it.ino())).unwrap();
     let before = traits();
     folder.run("$A g --out g");
     assert!(is_annotated(&folder.read("g")));
@@ -142,7 +81,8 @@ fn every_signal_keeps_every_game_and_leaves_no_draft() {
     for (name, status) in [("INT", 130), ("TERM", 143), ("HUP", 129)] {
         let folder = Folder::new();
         folder.write("g", format!("Title\n\n{}", GAME.repeat(5)));
-        folder.write("page", "an earlier report");
+        folder.run("$A g --html page");
+        let earlier = folder.read("page");
         let mut child = folder.start_work("exec $P annotate g --out g --html page --time 1000", "");
         signal(&child, name);
         // A test run under `nohup` passes its deafness on.
@@ -153,7 +93,7 @@ fn every_signal_keeps_every_game_and_leaves_no_draft() {
         assert!([status, 143].contains(&child.wait().unwrap().code().unwrap()));
         assert_eq!(folder.read("g").matches("4. Qxf7# 1-0").count(), 5);
         assert_eq!(folder.names(), ["g", "page", "page.new"]);
-        assert_eq!(folder.read("page"), "an earlier report");
+        assert_eq!(folder.read("page"), earlier);
     }
 }
 
@@ -202,6 +142,12 @@ fn a_guessed_encoding_is_told_and_the_original_is_kept() {
     assert!(folder.run("$A g --out g").stderr.contains("read as windows-1251"));
     assert_eq!(folder.read("g"), named.stdout);
     assert_eq!(fs::read(folder.path("g.orig")).unwrap(), *bytes);
+
+    let joined = [GAME.replace("\"a\"", "\"Grünfeld\"").as_bytes(), &bytes].concat();
+    folder.write("two", &joined);
+    folder.run("$A two --encoding cp-1251 --out two");
+    assert!(["Grünfeld", "Ботвинник"].iter().all(|name| folder.read("two").contains(name)));
+    assert_eq!(fs::read(folder.path("two.orig")).unwrap(), joined);
 }
 
 #[test]

@@ -5,9 +5,13 @@ mod annotate;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod files;
+mod folder;
 mod host;
 mod options;
 mod protocol;
+mod reading;
+mod rereview;
 mod stress;
 mod tablebases;
 mod training;
+mod writing;

@@ -184,3 +184,11 @@ fn a_proven_draw_has_no_other_chances() {
     let answer = host.search("8/8/3k4/3b4/8/8/2R5/K7 w - - 0 1", "depth 4");
     assert!(answer.main_line().contains(" wdl 0 1000 0 "));
 }
+
+#[test]
+#[ignore = "needs the tablebases of three and four men in SYZYGY_PATH"]
+fn a_win_by_the_tables_gets_a_score_that_a_graph_can_show() {
+    let (tables, game) = (with_tables().1, "[FEN \"8/8/8/3k4/8/8/8/KBN5 w - -\"] Kb2");
+    let done = run(&["annotate", "-", "--syzygy", tables.to_str().unwrap(), "--depth", "2"], game);
+    assert!(done.stdout.contains("1. Kb2 { [%eval 20.00] }"), "{}", done.stdout);
+}

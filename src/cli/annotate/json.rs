@@ -1,17 +1,26 @@
 //! A reviewed game as one line of JSON.
 
-use std::path::Path;
-
 use serde_json::{Value, json};
 use shakmaty::Color;
 
+use super::Origin;
 use crate::analysis::finding::Remark;
 use crate::cli::view;
 use crate::formats::pgn::{Chunk, Sheet, symbol_of};
 use crate::review::{Review, Turn};
 
-pub fn place(number: usize, file: &Path, chunk: &Chunk) -> Value {
-    json!({ "game": number, "file": file.to_string_lossy(), "line": chunk.line })
+/// Whether a line is one that this file writes.
+pub fn is_ours(line: &str) -> bool {
+    let object = serde_json::from_str::<Value>(line).unwrap_or_default();
+    ["game", "file", "line"].iter().all(|field| object.get(field).is_some())
+}
+
+pub fn place(number: usize, Origin { file, member }: Origin, chunk: &Chunk) -> Value {
+    let mut place = json!({ "game": number, "file": file.to_string_lossy(), "line": chunk.line });
+    if let Some(member) = member.strip_suffix(": ") {
+        place["member"] = json!(member);
+    }
+    place
 }
 
 pub fn unread(mut place: Value, cause: &str) -> String {
@@ -47,6 +56,7 @@ pub fn game(mut object: Value, sheet: &Sheet, review: &Review) -> String {
         object["accuracy"][side.to_string()] = json!(accuracy);
     }
     object["result"] = json!(sheet.result);
+    object["warnings"] = json!(sheet.warnings);
     object["fen"] = json!(sheet.start.fen());
     object["player"] = json!(review.own_side().map(|side| side.to_string()));
     object["partial"] = json!(review.is_partial());

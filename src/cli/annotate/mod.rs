@@ -1,33 +1,38 @@
 //! `plumbline annotate`: games with scores, marks, better lines and reasons.
 
+mod holdings;
 mod json;
 mod outputs;
 mod roster;
+mod source;
 mod summary;
 
-use std::io::{Read, Write};
+use std::fmt;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indicatif::ProgressBar;
 
 use super::arguments::{Decoding, Effort};
-use super::input::Input;
-use super::interrupt::Interrupt;
+use super::input::{self, Input};
+use super::interrupt::{INTERRUPTED, Interrupt};
+use super::output::Standing;
 use super::{Failure, FileContext, terminal};
 use crate::analysis::examiner::Examiner;
 use crate::engine::{Engine, Limits};
-use crate::formats::pgn::{Chunk, Chunks, Sheet};
+use crate::formats::pgn::{Chunk, Sheet};
 use crate::review::summary::Summary;
-use crate::review::{Reviewer, notes, page};
-use outputs::{Outputs, Reading};
+use crate::review::{Reviewer, authorship, notes, page};
+use outputs::Outputs;
 use roster::Roster;
+use source::Text;
 
 const USUAL_TIME: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The games; `-` for standard input
+    /// The games, plain or packed as .zip, .zst, .gz and the like; `-` for standard input
     #[arg(value_name = "GAMES.pgn", required = true)]
     files: Vec<PathBuf>,
     /// Sum up this person's moves only, and show each game from that side
@@ -36,6 +41,9 @@ pub struct Args {
     /// Write the games here, and not to standard output. It may be the input, if there is only one
     #[arg(long, value_name = "FILE", default_value = "-", hide_default_value = true)]
     out: PathBuf,
+    /// Remove everyone's marks and scores from the moves first, and not only our own
+    #[arg(long)]
+    replace: bool,
     /// Write one JSON object for each game, in place of the PGN
     #[arg(long)]
     json: bool,
@@ -51,48 +59,69 @@ pub struct Args {
     effort: Effort,
 }
 
+/// The file that a game is in.
+#[derive(Clone, Copy)]
+struct Origin<'a> {
+    file: &'a Path,
+    /// Empty, or the name inside an archive with a colon and a space.
+    member: &'a str,
+}
+
+impl fmt::Display for Origin<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", format!("{}: {}", self.file.display(), self.member).trim_end_matches(": "))
+    }
+}
+
 struct Annotator<'a> {
     args: &'a Args,
     engine: Engine,
     limits: Limits,
     reviewer: Reviewer,
     bar: ProgressBar,
-    outputs: Outputs<'a>,
+    outputs: Outputs,
     summary: Summary,
     roster: Roster,
-    reading: Reading,
+    games: usize,
+    unread: usize,
     puzzles: usize,
 }
 
 impl Annotator<'_> {
+    fn warn(&self, message: impl fmt::Display) {
+        self.bar.suspend(|| terminal::warn(message));
+    }
+
     /// Reviews a game for every output, and returns the text for the main one.
-    fn annotate(
-        &mut self,
-        file: &Path,
-        chunk: &Chunk,
-        mut sheet: Sheet,
-    ) -> Result<String, Failure> {
-        let (number, interrupt) = (self.reading.games, Interrupt::watch());
+    fn annotate(&mut self, origin: Origin, chunk: &Chunk, mut sheet: Sheet) -> String {
+        let mut had_notes = authorship::remove_ours(&mut sheet);
+        if self.args.replace {
+            authorship::remove_all_marks(&mut sheet);
+            had_notes = true;
+        }
         let share = (chunk.text.len() / (sheet.main.plies.len() + 1)) as u64;
-        let interrupted = &|| interrupt.is_raised();
+        let interrupted = &|| Interrupt::watch().is_raised();
         let examiner =
             &mut Examiner { engine: &mut self.engine, limits: &self.limits, interrupted };
         let review = self.reviewer.review(examiner, &mut sheet, || self.bar.inc(share));
         self.roster.add(&sheet);
-        self.summary.add(number, &sheet, &review);
-        self.outputs
-            .write_report(|out| page::add_game(out, &sheet, &review, &review.answers(examiner)))?;
-        self.outputs.write_puzzles(|out| {
+        self.summary.add(self.games, &sheet, &review);
+        self.outputs.add_to_report(|| page::game(&sheet, &review, &review.answers(examiner)));
+        if let Some(out) = self.outputs.puzzles.as_mut().filter(|out| out.is_open()) {
             let puzzles = review.puzzles(examiner, &sheet);
             self.puzzles += puzzles.len();
-            puzzles.iter().try_for_each(|puzzle| out.write_all(format!("{puzzle}\n").as_bytes()))
-        })?;
+            puzzles.iter().for_each(|puzzle| out.add(&format!("{puzzle}\n")));
+        }
         self.bar.suspend(|| terminal::pass_on_notices(&mut self.engine));
         if self.args.json {
-            return Ok(json::game(json::place(number, file, chunk), &sheet, &review));
+            json::game(json::place(self.games, origin, chunk), &sheet, &review)
+        } else if review.is_partial() && had_notes {
+            // A whole earlier review is worth more than a part of this one.
+            self.copy(chunk)
+        } else {
+            notes::add(&mut sheet, &review);
+            format!("{sheet}\n")
         }
-        notes::add(&mut sheet, &review);
-        Ok(format!("{sheet}\n"))
     }
 
     /// What stands in the main output for a chunk that is not annotated.
@@ -105,109 +134,146 @@ impl Annotator<'_> {
     }
 
     /// Annotates a game, or passes on what is not one.
-    fn take(&mut self, file: &Path, chunk: &Chunk) -> Result<String, Failure> {
-        let Some(read) = chunk.read().transpose() else { return Ok(self.copy(chunk)) };
-        self.reading.games += 1;
+    fn take(&mut self, origin: Origin, chunk: &Chunk) -> String {
+        let Some(read) = chunk.read().transpose() else { return self.copy(chunk) };
+        self.games += 1;
+        let (number, line) = (self.games, chunk.line);
+        let warn =
+            |cause| self.warn(format_args!("{origin}: game {number} at line {line}: {cause}"));
         let cause = match read {
-            Ok(sheet) => return self.annotate(file, chunk, sheet),
+            Ok(sheet) => {
+                sheet.warnings.iter().cloned().for_each(warn);
+                return self.annotate(origin, chunk, sheet);
+            }
             Err(cause) => cause,
         };
-        self.reading.unread += 1;
-        let (number, line) = (self.reading.games, chunk.line);
-        let warning = format!("{}: game {number} at line {line}: {cause}", file.display());
-        self.bar.suspend(|| terminal::warn(&warning));
-        let name = Path::new(file.file_name().unwrap_or_default()).display();
-        self.outputs
-            .write_report(|out| page::add_unread(out, &format!("{name}, line {line}: {cause}")))?;
-        Ok(if self.args.json {
-            json::unread(json::place(number, file, chunk), &cause)
+        warn(cause.clone());
+        self.unread += 1;
+        let name = Origin { file: origin.file.file_name().unwrap_or_default().as_ref(), ..origin };
+        self.outputs.add_to_report(|| page::unread(&format!("{name}, line {line}: {cause}")));
+        if self.args.json {
+            json::unread(json::place(number, origin, chunk), &cause)
         } else {
             self.copy(chunk)
-        })
+        }
     }
 
-    fn take_all(&mut self, file: &Path, bytes: impl Read) -> Result<(), Failure> {
-        let (mut chunks, interrupt) =
-            (Chunks::new(self.args.decoding.lines(bytes)), Interrupt::watch());
-        let games_before = self.reading.games;
-        for chunk in &mut chunks {
-            let (chunk, start) = (chunk.in_file(file)?, self.bar.position());
-            self.reading.is_doubtful |= chunk.text.contains(char::REPLACEMENT_CHARACTER);
-            let text = match interrupt.is_raised() {
-                false => self.take(file, &chunk)?,
-                // After a signal the rest is copied to a file as it is, since that may be the input.
-                true if self.outputs.is_to_a_file() => self.copy(&chunk),
-                true => break,
-            };
-            self.bar.set_position(start + chunk.text.len() as u64);
-            self.bar.suspend(|| self.outputs.write_games(&text))?;
-        }
-        self.reading.is_doubtful |= chunks.guess().is_some();
-        self.bar.suspend(|| terminal::tell_guess(file, chunks.guess()));
-        if self.reading.games == games_before && self.args.files.len() > 1 && !interrupt.is_raised()
+    fn take_text(
+        &mut self,
+        file: &Path,
+        Text { member, was_packed, chunks }: Text,
+    ) -> io::Result<()> {
+        let origin = Origin { file, member };
+        let Some(mut chunks) = chunks else {
+            self.warn(format_args!("{origin}: it holds no games, and is left out"));
+            return Ok(());
+        };
+        // After a signal the rest is copied to a file as it is, since that may be the input.
+        let copies_rest = self.outputs.games.draft().is_some() && !was_packed;
+        while self.outputs.are_open()
+            && (copies_rest || !Interrupt::watch().is_raised())
+            && let Some(chunk) = chunks.next().transpose()?
         {
-            self.bar.suspend(|| {
-                terminal::warn(format_args!("{}: the file holds no game", file.display()))
-            });
+            let start = self.bar.position();
+            let is_late = Interrupt::watch().is_raised();
+            let text = if is_late { self.copy(&chunk) } else { self.take(origin, &chunk) };
+            self.outputs.holdings.cover(&chunk);
+            self.bar.set_position(start + chunk.text.len() as u64);
+            self.bar.suspend(|| self.outputs.games.add(&text));
         }
+        self.bar.suspend(|| terminal::tell_guess(origin, chunks.lines().guess()));
         Ok(())
     }
-}
 
-/// The length of all the inputs, if they are ordinary files. One that cannot be opened is an error
-/// now, and not after the work on those before it.
-fn total_length(files: &[PathBuf]) -> Result<Option<u64>, Failure> {
-    let length = |file: &PathBuf| match file.metadata() {
-        // Opening a pipe would use it up.
-        Ok(found) if !found.is_file() && !found.is_dir() => Ok(None),
-        _ => Input::open(file).map(|input| input.length),
-    };
-    Ok(files.iter().map(length).collect::<Result<Vec<_>, _>>()?.into_iter().sum())
+    /// Says whether the input is an ordinary file.
+    fn take_file(&mut self, file: &Path) -> Result<bool, Failure> {
+        // A signal must still end the program while it waits for a pipe to be opened.
+        let (input, interrupt, games_before) = (Input::open(file)?, Interrupt::watch(), self.games);
+        let Input { bytes, is_file } = input.ended_by(interrupt)?;
+        source::for_each_text(bytes, self.args.decoding, |text| self.take_text(file, text))
+            .in_file(file)?;
+        let is_cut_short = interrupt.is_raised() || !self.outputs.are_open();
+        if self.games == games_before && self.args.files.len() > 1 && !is_cut_short {
+            self.warn(format_args!("{}: the file holds no game", file.display()));
+        }
+        Ok(is_file)
+    }
+
+    /// Takes every input, and saves the outputs. An error in one input spares the others.
+    fn run(mut self) -> Result<(), Failure> {
+        let (mut read, mut are_files) = (Ok(()), true);
+        for file in &self.args.files {
+            let taken = self.take_file(file).map(|is_file| are_files &= is_file);
+            read = read.and(self.bar.suspend(|| taken.map_err(Failure::told)));
+        }
+        self.bar.finish_and_clear();
+        let interrupt = Interrupt::watch();
+        let standing = match () {
+            _ if interrupt.is_raised() => Standing::Partial(INTERRUPTED),
+            _ if self.games == self.unread => Standing::Worthless,
+            _ if read.is_err() => Standing::Partial("an input could not be read to its end"),
+            _ => Standing::Whole,
+        };
+        let (outputs, lacks_player) = (&self.outputs, self.roster.check().is_err());
+        let (games, others) = match standing {
+            // The games that were not reached have been copied, so nothing of the input is lacking.
+            Standing::Partial(_) if outputs.is_in_place && are_files && read.is_ok() => {
+                (Standing::Whole, standing)
+            }
+            // Games that cannot be read are passed through, unless that would replace a file.
+            Standing::Worthless if self.games > 0 && !outputs.games.would_replace() => {
+                (Standing::Whole, standing)
+            }
+            Standing::Whole if lacks_player => (standing, Standing::Worthless),
+            _ => (standing, standing),
+        };
+        let (is_read_on, verdict) = (outputs.are_open(), self.verdict());
+        let saved = self.outputs.save(games, others, &self.summary);
+        if !is_read_on {
+            return saved;
+        }
+        summary::tell(&self.summary, self.args.puzzles.is_some().then_some(self.puzzles));
+        interrupt.outcome().and(read).and(verdict).and(saved)
+    }
+
+    /// The error of a run that lacked games, or the person.
+    fn verdict(&self) -> Result<(), Failure> {
+        let failure = |cause: &str| match &self.args.files[..] {
+            [file] => Err(cause).in_file(file),
+            _ => Err(Failure::new("no game could be read")),
+        };
+        match (self.games, self.unread) {
+            (0, _) => failure("the file holds no game"),
+            (games, unread) if games == unread => failure("no game could be read"),
+            (_, 0) => self.roster.check(),
+            (games, unread) => self.roster.check().and(Err(Failure::new(format_args!(
+                "{unread} of {games} games {}",
+                if self.args.json { "could not be read" } else { "were passed through unchanged" }
+            )))),
+        }
+    }
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let is_in_place = outputs::check(args)?;
-    let length = total_length(&args.files)?;
+    // An input that cannot be opened is an error now, and not after the work on those before it.
+    let lengths = args.files.iter().map(|file| input::text_length(file));
+    let length = lengths.collect::<Result<Vec<_>, _>>()?.into_iter().sum();
+    let outputs = Outputs::create(args)?;
     let mut roster = Roster::new(args.player.clone());
     roster.look_ahead(&args.files, args.decoding)?;
     let limits = args.effort.limits(USUAL_TIME);
-    let mut annotator = Annotator {
+    let annotator = Annotator {
         args,
         engine: args.effort.engine(&limits, super::core_count())?,
         limits,
         reviewer: Reviewer::new(args.player.clone())?,
-        outputs: Outputs::create(args, is_in_place)?,
+        outputs,
         bar: terminal::file_bar(length),
         summary: Summary::default(),
         roster,
-        reading: Reading::default(),
+        games: 0,
+        unread: 0,
         puzzles: 0,
     };
-    for file in &args.files {
-        // A signal must still end the program while it waits for a pipe to be opened.
-        let (input, interrupt) = (Input::open(file)?, Interrupt::watch());
-        let Input { bytes, length } = input.ended_by(interrupt)?;
-        annotator.take_all(file, bytes)?;
-        annotator.reading.is_cut_off |= interrupt.is_raised() && length.is_none();
-    }
-    let Annotator { bar, outputs, summary, roster, mut reading, puzzles, .. } = annotator;
-    reading.lacks_player = roster.check().is_err() && !Interrupt::watch().is_raised();
-    bar.finish_and_clear();
-    outputs.save(&reading, &summary)?;
-    summary::tell(&summary, args.puzzles.is_some().then_some(puzzles));
-    Interrupt::watch().outcome()?;
-
-    let failure = |cause: &str| match &args.files[..] {
-        [file] => Err(cause).in_file(file),
-        _ => Err(Failure::new("no game could be read")),
-    };
-    match (reading.games, reading.unread) {
-        (0, _) => failure("the file holds no game"),
-        (games, unread) if games == unread => failure("no game could be read"),
-        (_, 0) => roster.check(),
-        (games, unread) => roster.check().and(Err(Failure::new(format_args!(
-            "{unread} of {games} games {}",
-            if args.json { "could not be read" } else { "were passed through unchanged" }
-        )))),
-    }
+    annotator.run()
 }

@@ -1,164 +1,118 @@
-//! The games, the report and the puzzles, written so that no game is lost.
+//! The three outputs of a review: the games, the report and the puzzles.
 
-use std::io::{self, Read, Write};
+use std::fs::File;
 use std::path::Path;
 
-use super::Args;
+use super::holdings::Holdings;
+use super::{Args, json, source};
 use crate::cli::identity::{self, Identity};
-use crate::cli::interrupt::Interrupt;
-use crate::cli::output::{self, Output};
-use crate::cli::{Failure, FileContext, terminal};
-use crate::files;
+use crate::cli::output::{self, Output, Standing, first_lines};
+use crate::cli::{Failure, terminal};
 use crate::formats::pgn::Chunks;
 use crate::review::summary::Summary;
 use crate::review::{page, puzzle};
 use crate::text::Lines;
 
-/// How the reading of the inputs went.
-#[derive(Default)]
-pub struct Reading {
-    pub games: usize,
-    pub unread: usize,
-    /// Letters may have been misread.
-    pub is_doubtful: bool,
-    /// An input is a stream that a signal may have ended early.
-    pub is_cut_off: bool,
-    /// The person who was named is in no game.
-    pub lacks_player: bool,
-}
-
-fn holds_only_puzzles(file: impl Read) -> bool {
+fn is_puzzles(file: File) -> bool {
     Chunks::new(Lines::new(file)).all(|chunk| {
         let sheet = chunk.ok().and_then(|chunk| chunk.read().ok()?);
         sheet.is_some_and(|sheet| sheet.tag("Event") == Some(puzzle::EVENT))
     })
 }
 
-/// Refuses outputs that would destroy games, and tells whether the input is annotated in place.
-pub fn check(args: &Args) -> Result<bool, Failure> {
+/// Refuses outputs that are one file, or an input. Only the games may go to the one input that
+/// they came from, and this says whether they do.
+fn keep_apart(args: &Args) -> Result<bool, Failure> {
     let mut taken: Vec<Identity> = args.files.iter().map(|file| Identity::of_input(file)).collect();
     let out = Identity::of_output(&args.out);
     let is_in_place = taken.iter().any(|input| input.is(&out));
-    let keep_apart =
-        |path: &Path, taken: &[Identity]| identity::keep_apart(path, &Vec::from_iter(taken));
     if output::is_stdout(&args.out) || args.json || args.files.len() > 1 {
-        keep_apart(&args.out, &taken)?;
-    }
-    if args.json {
-        identity::spare_games(&args.out, "the JSON")?;
+        identity::keep_apart(&args.out, &Vec::from_iter(&taken))?;
     }
     taken.push(out);
-    if let Some(html) = &args.html {
-        keep_apart(html, &taken)?;
-        identity::spare_games(html, "the report")?;
-        taken.push(Identity::of_output(html));
-    }
-    if let Some(puzzles) = &args.puzzles {
-        keep_apart(puzzles, &taken)?;
-        if !files::open_ordinary(puzzles).is_ok_and(holds_only_puzzles) {
-            identity::spare_games(puzzles, "the puzzles")?;
-        }
+    for path in [&args.html, &args.puzzles].into_iter().flatten() {
+        identity::keep_apart(path, &Vec::from_iter(&taken))?;
+        taken.push(Identity::of_output(path));
     }
     Ok(is_in_place)
 }
 
-type Named<'a> = (&'a Path, Output);
-
-fn create(path: &Path) -> Result<Named<'_>, Failure> {
-    Ok((path, Output::create(path).in_file(path)?))
+pub struct Outputs {
+    pub games: Output,
+    /// Those of the file that the games would replace.
+    pub holdings: Holdings,
+    pub is_in_place: bool,
+    report: Option<Output>,
+    /// What the report still needs before its first game.
+    report_beginning: String,
+    pub puzzles: Option<Output>,
 }
 
-fn write(
-    to: &mut Option<Named>,
-    work: impl FnOnce(&mut Output) -> io::Result<()>,
-) -> Result<(), Failure> {
-    to.as_mut().map_or(Ok(()), |(path, out)| work(out).in_output(path))
-}
+impl Outputs {
+    pub fn create(args: &Args) -> Result<Outputs, Failure> {
+        let is_in_place = keep_apart(args)?;
+        let is_report = |file| first_lines(file).any(|line| line == page::TITLE);
+        let report = |path: &Path| Output::of_kind(path, "a report", is_report);
+        let puzzles = |path: &Path| Output::of_kind(path, "puzzles", is_puzzles);
+        let report = args.html.as_deref().map(report).transpose()?;
+        let puzzles = args.puzzles.as_deref().map(puzzles).transpose()?;
 
-pub struct Outputs<'a> {
-    games: Named<'a>,
-    report: Option<Named<'a>>,
-    puzzles: Option<Named<'a>>,
-    is_in_place: bool,
-}
-
-impl<'a> Outputs<'a> {
-    pub fn create(args: &'a Args, is_in_place: bool) -> Result<Outputs<'a>, Failure> {
-        let (games, mut report) =
-            (create(&args.out)?, args.html.as_deref().map(create).transpose()?);
-        write(&mut report, page::begin)?;
-        let puzzles = args.puzzles.as_deref().map(create).transpose()?;
-        Ok(Outputs { games, report, puzzles, is_in_place })
+        let mut holdings = Holdings::default();
+        let is_json = |file| first_lines(file).next().is_some_and(|line| json::is_ours(&line));
+        let games = match args.json {
+            true => Output::of_kind(&args.out, "a review in JSON", is_json)?,
+            false => Output::create(&args.out, |file| {
+                Holdings::of(file, args.decoding).map(|found| holdings = found)
+            })?,
+        };
+        let is_foreseen = !holdings.is_covered()
+            && source::look_ahead(&args.files, args.decoding, |chunk| {
+                holdings.cover(chunk);
+                !holdings.is_covered()
+            })?;
+        if let Some(loss) = holdings.loss().filter(|_| is_foreseen) {
+            return Err(games.refusal(&loss));
+        }
+        let report_beginning = page::beginning();
+        Ok(Outputs { games, holdings, is_in_place, report, report_beginning, puzzles })
     }
 
-    pub fn is_to_a_file(&self) -> bool {
-        matches!(self.games.1, Output::Draft(_))
+    /// Whether any output still takes work.
+    pub fn are_open(&self) -> bool {
+        [&self.report, &self.puzzles]
+            .into_iter()
+            .flatten()
+            .chain([&self.games])
+            .any(Output::is_open)
     }
 
-    pub fn write_games(&mut self, text: &str) -> Result<(), Failure> {
-        let (path, out) = &mut self.games;
-        match out.write_all(text.as_bytes()) {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-                // The other outputs are still wanted when nobody reads the games.
-                *out = Output::nowhere();
-                if self.report.is_some() || self.puzzles.is_some() {
-                    Ok(())
-                } else {
-                    Err(error.into())
-                }
-            }
-            written => written.in_output(path),
+    /// The work is only done if a report is wanted.
+    pub fn add_to_report(&mut self, work: impl FnOnce() -> String) {
+        if let Some(report) = self.report.as_mut().filter(|report| report.is_open()) {
+            report.add(&(std::mem::take(&mut self.report_beginning) + &work()));
         }
     }
 
-    /// The work is only done if a report was asked for.
-    pub fn write_report(
-        &mut self,
-        work: impl FnOnce(&mut Output) -> io::Result<()>,
+    /// Finishes the games, and the report and the puzzles, each by their standing.
+    pub fn save(
+        mut self,
+        games: Standing,
+        others: Standing,
+        summary: &Summary,
     ) -> Result<(), Failure> {
-        write(&mut self.report, work)
-    }
-
-    pub fn write_puzzles(
-        &mut self,
-        work: impl FnOnce(&mut Output) -> io::Result<()>,
-    ) -> Result<(), Failure> {
-        write(&mut self.puzzles, work)
-    }
-
-    pub fn save(mut self, reading: &Reading, summary: &Summary) -> Result<(), Failure> {
-        let is_partial = Interrupt::watch().is_raised();
-        // With no game read, the input may not even be PGN, and what the outputs hold is worth more.
-        let has_result = reading.games > reading.unread || is_partial;
-        let finish =
-            |named: Option<Named>| match named.filter(|_| has_result && !reading.lacks_player) {
-                Some((_, Output::Draft(draft))) if is_partial && draft.would_replace() => {
-                    terminal::warn(draft.set_aside("the run was interrupted"));
-                    Ok(())
-                }
-                Some((path, out)) => out.finish().in_output(path),
-                None => Ok(()),
-            };
-        let report = self.write_report(|out| page::end(out, summary, is_partial));
-        let extras = report.and_then(|()| finish(self.report)).and(finish(self.puzzles));
-        let (path, out) = self.games;
-        match out {
-            Output::Draft(draft)
-                if !has_result && (reading.games == 0 || draft.would_replace()) => {}
-            Output::Draft(draft) if reading.is_cut_off && draft.would_replace() => {
-                terminal::warn(draft.set_aside("the input may not be whole"));
+        self.add_to_report(|| page::end(summary, !matches!(others, Standing::Whole)));
+        let doubt = match (games, self.games.draft()) {
+            (Standing::Whole, _) if !self.holdings.is_covered() => self.holdings.loss(),
+            (Standing::Whole, Some(draft)) if self.holdings.is_doubtful && self.games.is_open() => {
+                let kept = draft.back_up().map(|name| name.display().to_string());
+                let told =
+                    kept.map(|name| terminal::warn(format_args!("the original is kept as {name}")));
+                told.err().map(|error| format!("cannot keep a copy of the original: {error}"))
             }
-            out => {
-                if let Output::Draft(draft) = &out
-                    && self.is_in_place
-                    && reading.is_doubtful
-                {
-                    let name = draft.back_up().in_file(path)?;
-                    terminal::warn(format_args!("the original is kept as {}", name.display()));
-                }
-                out.finish().in_output(path)?;
-            }
-        }
-        extras
+            _ => None,
+        };
+        let saved = self.games.finish(doubt.as_deref().map_or(games, Standing::Unfit));
+        let rest = [self.report, self.puzzles].into_iter().flatten();
+        rest.map(|output| output.finish(others)).fold(saved, Result::and)
     }
 }

@@ -6,12 +6,11 @@ use std::path::PathBuf;
 
 use shakmaty::Color;
 
+use super::source;
 use crate::analysis::side_name;
+use crate::cli::Failure;
 use crate::cli::arguments::Decoding;
-use crate::cli::identity::is_dash;
-use crate::cli::{Failure, FileContext};
-use crate::files;
-use crate::formats::pgn::{Chunks, Sheet};
+use crate::formats::pgn::Sheet;
 use crate::review::plays;
 use crate::text::excerpt;
 
@@ -39,18 +38,12 @@ impl Roster {
 
     /// Finds a misspelt name before the work starts, if all inputs can be read twice.
     pub fn look_ahead(&mut self, inputs: &[PathBuf], decoding: Decoding) -> Result<(), Failure> {
-        if self.missing.is_none() || !inputs.iter().all(|path| path.is_file() && !is_dash(path)) {
-            return Ok(());
-        }
-        for path in inputs {
-            let mut chunks = Chunks::new(decoding.lines(files::open(path).in_file(path)?));
-            while self.missing.is_some()
-                && let Some(chunk) = chunks.next()
-            {
-                chunk.in_file(path)?.read().iter().flatten().for_each(|sheet| self.add(sheet));
-            }
-        }
-        self.check()
+        let is_foreseen = self.missing.is_some()
+            && source::look_ahead(inputs, decoding, |chunk| {
+                chunk.read().iter().flatten().for_each(|sheet| self.add(sheet));
+                self.missing.is_some()
+            })?;
+        if is_foreseen { self.check() } else { Ok(()) }
     }
 
     pub fn check(&self) -> Result<(), Failure> {

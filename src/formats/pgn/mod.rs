@@ -2,7 +2,9 @@
 //!
 //! pgn-reader is not used, since it skips what it does not know and drops `;` comments.
 
+mod header;
 mod lexer;
+mod movetext;
 mod read;
 mod split;
 mod tag;
@@ -11,16 +13,25 @@ mod tests;
 mod words;
 mod write;
 
+pub use header::Header;
 pub use split::{Chunk, Chunks};
-use tag::Tag;
 pub use tag::starts_with_tag;
 pub use words::symbol_of;
+
+use std::ops::Range;
 
 use crate::board::{Game, Move};
 
 /// A comment as it was written: in braces, or from `;` or `%` to the end of its line.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Comment(String);
+
+/// Where the lines of a comment are broken does not matter.
+impl PartialEq for Comment {
+    fn eq(&self, other: &Comment) -> bool {
+        self.0.split_whitespace().eq(other.0.split_whitespace())
+    }
+}
 
 impl Comment {
     /// The text must hold no closing brace.
@@ -31,6 +42,23 @@ impl Comment {
     pub fn text(&self) -> &str {
         let braced = self.0.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
         braced.unwrap_or(&self.0[1..]).trim()
+    }
+
+    /// The place in `text` of an embedded command such as `[%eval 0.12]`, and its operands.
+    pub fn command(&self, name: &str) -> Option<(Range<usize>, &str)> {
+        let text = self.text();
+        text.match_indices("[%").find_map(|(start, _)| {
+            let (operands, _) = text[start + 2..].strip_prefix(name)?.split_once(']')?;
+            let end = start + 2 + name.len() + operands.len() + 1;
+            operands.starts_with(char::is_whitespace).then(|| (start..end, operands.trim()))
+        })
+    }
+
+    /// Cuts a part of `text` out, with the space after it.
+    pub fn cut(&mut self, part: Range<usize>) {
+        let offset = self.0.len() - self.0[1..].trim_start().len();
+        let rest = self.0[offset + part.end..].trim_start();
+        self.0 = [&self.0[..offset + part.start], rest].concat();
     }
 }
 
@@ -87,21 +115,21 @@ impl Variation {
 /// One game of a file.
 #[derive(Debug)]
 pub struct Sheet {
-    /// The tags, with the comments before and among them.
-    header: String,
-    tags: Vec<(String, String)>,
+    pub header: Header,
     pub start: Game,
     pub main: Variation,
     pub result: String,
     /// The comments after the result.
     pub trailer: Vec<Comment>,
+    /// What was wrong with its text, though the game could be read.
+    pub warnings: Vec<String>,
 }
 
 impl Sheet {
     /// A game without tags or a result.
     pub fn new(start: Game, main: Variation) -> Sheet {
-        let (header, tags, trailer) = Default::default();
-        Sheet { header, tags, start, main, result: "*".to_owned(), trailer }
+        let (header, trailer, warnings) = Default::default();
+        Sheet { header, start, main, result: "*".to_owned(), trailer, warnings }
     }
 
     /// A tag's value, unless it is as empty as `?`.
@@ -111,29 +139,22 @@ impl Sheet {
 
     /// Gives a tag a value, unless one is known.
     pub fn fill_tag(&mut self, name: &str, value: &str) {
-        if self.known(name).is_some() {
-            return;
-        }
-        let line = Tag::written(name, value);
-        match self.tags.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
-            Some((spelled, empty)) => {
-                let placeholder = Tag::written(spelled, empty);
-                // One that is spaced in a way of its own stays as it was typed.
-                if self.header.contains(&placeholder) {
-                    self.header = self.header.replacen(&placeholder, &line, 1);
-                    value.clone_into(empty);
-                }
-            }
-            None => {
-                self.header.extend([if self.header.is_empty() { "" } else { "\n" }, &line]);
-                self.tags.push((name.to_owned(), value.to_owned()));
-            }
+        if self.known(name).is_none() {
+            self.header.set(name, value);
         }
     }
 
+    /// Gives the game the tags that PGN's export format asks for, in its order.
+    pub fn complete_tags(&mut self) {
+        self.fill_tag("Result", &self.result.clone());
+        if self.known("FEN").is_some() {
+            self.fill_tag("SetUp", "1");
+        }
+        self.header.complete();
+    }
+
     pub fn tag(&self, name: &str) -> Option<&str> {
-        let found = self.tags.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        found.map(|(_, value)| value.as_str())
+        self.header.get(name)
     }
 
     /// The game before each move of the main line, and after the last.

@@ -1,129 +1,50 @@
-//! Reads the tokens of one game into a tree, and checks every move in it.
-
-use shakmaty::san::San;
+//! Reads the tokens of one game: its tags, its first position, its moves and its result.
 
 use super::lexer::{Gap, Kind, Token};
-use super::tag::{Form, Tag};
+use super::movetext::{Tree, first_number};
+use super::tag::{self, Form, Tag};
 use super::words::{self, Word};
-use super::{Chunk, Comment, Note, Ply, Sheet, Variation};
-use crate::board::{Game, Move};
+use super::{Chunk, Comment, Header, Sheet};
+use crate::board::Game;
 use crate::text::excerpt;
 
-const MAX_NESTING: usize = 64;
-const MAX_PLIES: usize = 4000;
+/// The names that programs give the two games in a `Variant` tag, in lower-case letters and digits.
+const CHESS: &str = "standard standardchess normal classical chess fromposition";
+const CHESS960: &str = "chess960 960 fischer fischerandom fischerrandom fischerrandomchess \
+    fischerandomchess fischerchess fischerrandom960 freestyle freestylechess frc dfrc wildfr";
 
-/// A line that is being read, and the positions before and after its last move.
-struct Level {
-    line: Variation,
-    before: Option<Game>,
-    after: Game,
-}
-
-impl Level {
-    fn new(start: Game) -> Level {
-        Level { line: Variation::default(), before: None, after: start }
-    }
-
-    fn play(&mut self, san: San) -> Result<(), String> {
-        let position = self.after.position();
-        let mv = match san {
-            San::Null if position.in_check() => return Err("a null move in check".to_owned()),
-            San::Null => Move::NONE,
-            _ => position.resolve_san(san).map_err(|error| error.to_string())?,
-        };
-        let mut next = Game::new(position.clone(), self.after.move_number());
-        next.play(mv);
-        self.before = Some(std::mem::replace(&mut self.after, next));
-        self.line.plies.push(Ply::new(mv));
-        Ok(())
-    }
-
-    fn comment(&mut self, comment: Comment) {
-        match self.line.plies.last_mut() {
-            Some(ply) => ply.notes.push(Note::Comment(comment)),
-            None => self.line.comments.push(comment),
-        }
-    }
-}
-
-struct Tree {
-    current: Level,
-    parents: Vec<Level>,
-}
-
-impl Tree {
-    fn add(&mut self, token: &Token, text: &str) -> Result<(), String> {
-        let level = &mut self.current;
-        match token.kind {
-            Kind::Word(Word::Move(san)) => return self.play(san),
-            Kind::Word(Word::Number { .. } | Word::Sign) => {}
-            Kind::Word(Word::Glyph(glyph)) if let Some(ply) = level.line.plies.last_mut() => {
-                ply.notes.push(Note::Glyph(glyph[!level.after.position().turn()]));
-            }
-            Kind::Word(Word::Glyph(_) | Word::Symbol | Word::Result(_)) => {
-                level.comment(Comment::new(text));
-            }
-            Kind::Comment => level.comment(Comment(text.to_owned())),
-            Kind::Open => return self.open(),
-            Kind::Close => return self.close(),
-            Kind::UnclosedComment => {
-                return Err(format!("the comment on line {} is never closed", token.line));
-            }
-            Kind::Word(Word::Unknown) | Kind::Tag(_) => {
-                let what = if text.starts_with('[') { "a tag" } else { "a move" };
-                return Err(format!("'{}' on line {} is not {what}", excerpt(text), token.line));
-            }
-        }
-        Ok(())
-    }
-
-    fn play(&mut self, san: San) -> Result<(), String> {
-        if self.current.line.plies.len() >= MAX_PLIES {
-            return Err(format!("a line is longer than {MAX_PLIES} plies"));
-        }
-        self.current.play(san).map_err(|cause| {
-            let game = &self.current.after;
-            let side = game.position().turn().fold_wb("White", "Black");
-            let within = if self.parents.is_empty() { "" } else { " in a variation" };
-            format!("move {} of {side}{within}: {cause}", game.move_number())
-        })
-    }
-
-    fn open(&mut self) -> Result<(), String> {
-        if self.parents.len() >= MAX_NESTING {
-            return Err(format!("variations are nested more than {MAX_NESTING} deep"));
-        }
-        let start = self.current.before.clone().ok_or("a variation comes before any move")?;
-        self.parents.push(std::mem::replace(&mut self.current, Level::new(start)));
-        Ok(())
-    }
-
-    fn close(&mut self) -> Result<(), String> {
-        let parent = self.parents.pop().ok_or("a ')' closes no variation")?;
-        let line = std::mem::replace(&mut self.current, parent).line;
-        let ply = self.current.line.plies.last_mut().expect("a variation follows a move");
-        ply.notes.push(Note::Variation(line));
-        Ok(())
-    }
-}
-
-fn starting_position(sheet: &Sheet) -> Result<Game, String> {
-    let variant = sheet.tag("Variant").unwrap_or("").to_lowercase();
-    let is_chess960 =
-        ["960", "fischer", "freestyle", "frc", "wild/fr"].iter().any(|name| variant.contains(name));
-    if !is_chess960
-        && !["", "?", "standard", "normal", "classical", "chess", "from position"]
-            .contains(&variant.as_str())
-    {
+fn starting_position(header: &Header) -> Result<Game, String> {
+    let variant = header.get("Variant").unwrap_or("").to_lowercase();
+    let name = variant.replace(|letter: char| !letter.is_alphanumeric(), "");
+    let is_among = |names: &str| names.split(' ').any(|known| known == name);
+    if !(name.is_empty() || is_among(CHESS) || is_among(CHESS960)) {
         return Err(format!("the variant '{}' is not chess", excerpt(&variant)));
     }
-    let fen = sheet.tag("FEN");
-    if sheet.tags.iter().any(|(name, value)| name == "FEN" && Some(value.as_str()) != fen) {
+    let fen = header.get("FEN");
+    if header.tags().any(|(name, value)| name == "FEN" && Some(value) != fen) {
         return Err("two FEN tags disagree".to_owned());
     }
-    let read = if is_chess960 { Game::from_fen } else { Game::from_any_fen };
+    let read = if is_among(CHESS960) { Game::from_fen } else { Game::from_any_fen };
     let fen = fen.filter(|fen| !fen.trim().is_empty());
     fen.map_or(Ok(Game::default()), read).map_err(|error| error.to_string())
+}
+
+impl Sheet {
+    /// Takes the result from the tag and from the end of the moves, and names any disagreement
+    /// between them and with the last position.
+    fn settle_result(&mut self, tagged: Option<&str>, written: Option<&str>, end: &Game) {
+        let results = || [written, tagged].into_iter().flatten();
+        results().find(|&result| result != "*").unwrap_or("*").clone_into(&mut self.result);
+        if let Some((tagged, written)) = tagged.zip(written).filter(|(one, other)| one != other) {
+            let warning = format!("the Result tag says {tagged}, but the moves end in {written}");
+            self.warnings.push(warning);
+        }
+        let by_mate = end.position().turn().fold_wb("0-1", "1-0");
+        if end.position().is_checkmate() && ![by_mate, "*"].contains(&&*self.result) {
+            self.warnings
+                .push(format!("the result is {}, but the mate makes it {by_mate}", self.result));
+        }
+    }
 }
 
 impl Chunk {
@@ -134,55 +55,69 @@ impl Chunk {
             kind => *kind == Kind::Comment,
         });
         let tags = header.enumerate().filter(|(_, token)| token.kind != Kind::Comment);
-        let (header, movetext) = self.tokens.split_at(tags.last().map_or(0, |(at, _)| at + 1));
-        let mut sheet = self.read_header(header);
-        sheet.start = starting_position(&sheet)?;
+        let (tags, movetext) = self.tokens.split_at(tags.last().map_or(0, |(at, _)| at + 1));
+        let header = self.read_header(tags)?;
+        let mut start = starting_position(&header)?;
+        // Programs often leave a FEN's counter at 1, so the numbers of the moves come first.
+        if header.get("FEN").is_some()
+            && let Some(number) = first_number(movetext, start.position().turn())
+        {
+            start = Game::new(start.position().clone(), number);
+        }
 
-        let tagged = sheet.tag("Result").unwrap_or("*").trim().to_owned();
-        sheet.result = words::as_result(&tagged).unwrap_or("*").to_owned();
+        let tagged = header.get("Result").unwrap_or("?").trim().to_owned();
         let odd_result = self.odd_result(movetext, &tagged);
-        let mut tree = Tree { current: Level::new(sheet.start.clone()), parents: Vec::new() };
-        let mut is_over = false;
+        let mut tree = Tree::new(self, movetext, start.clone())?;
+        let (mut written, mut trailer) = (None, Vec::new());
         for (at, token) in movetext.iter().enumerate() {
             match token.kind {
-                _ if odd_result.contains(&at) => (sheet.result, is_over) = (tagged.clone(), true),
-                Kind::Word(Word::Result(result)) if tree.parents.is_empty() => {
-                    (sheet.result, is_over) = (result.to_owned(), true);
+                _ if odd_result.contains(&at) => written = Some(&*tagged),
+                Kind::Word(Word::Result(result)) if tree.is_in_main_line() => {
+                    written = Some(result)
                 }
-                Kind::Comment if is_over && tree.parents.is_empty() => {
-                    sheet.trailer.push(Comment(self.text_of(token).to_owned()));
+                Kind::Comment if written.is_some() && tree.is_in_main_line() => {
+                    trailer.push(Comment(self.text_of(token).to_owned()));
                 }
-                _ => tree.add(token, self.text_of(token))?,
+                _ => tree.add(movetext, at)?,
             }
         }
-        if !tree.parents.is_empty() {
-            return Err("a variation is never closed".to_owned());
-        }
-        sheet.main = tree.current.line;
-        Ok((!header.is_empty() || !sheet.main.plies.is_empty()).then_some(sheet))
+        let warnings = std::mem::take(&mut tree.warnings);
+        let (main, end) = tree.finish()?;
+        let mut sheet = Sheet { header, trailer, warnings, ..Sheet::new(start, main) };
+        sheet.settle_result(words::as_result(&tagged), written, &end);
+        Ok((!tags.is_empty() || !sheet.main.plies.is_empty()).then_some(sheet))
     }
 
-    fn read_header(&self, tokens: &[Token]) -> Sheet {
-        let (mut header, mut tags) = (String::new(), Vec::new());
-        for token in tokens {
-            header += match token.gap {
-                _ if header.is_empty() => "",
+    fn read_header(&self, tokens: &[Token]) -> Result<Header, String> {
+        let (mut header, mut has_tag) = (Header::default(), false);
+        for (at, token) in tokens.iter().enumerate() {
+            let text = self.text_of(token);
+            let gap = match token.gap {
+                _ if at == 0 || has_tag && token.kind != Kind::Comment => "",
                 Gap::Space if token.kind == Kind::Comment => " ",
-                Gap::Paragraph if tags.is_empty() => "\n\n",
+                Gap::Paragraph if !has_tag => "\n\n",
                 _ => "\n",
             };
-            match &token.kind {
-                Kind::Tag(tag) if tag.form == Form::Loose => {
-                    header += &Tag::written(&tag.name, &tag.value)
+            header.last_comments().push_str(gap);
+            let Kind::Tag(tag) = &token.kind else {
+                header.last_comments().push_str(text);
+                continue;
+            };
+            let text = match tag.form {
+                Form::TooLong => {
+                    let (name, limit) = (excerpt(&tag.name), tag::LONGEST >> 10);
+                    return Err(format!(
+                        "the tag {name} on line {} is longer than {limit} KiB",
+                        token.line
+                    ));
                 }
-                _ => header += self.text_of(token),
-            }
-            if let Kind::Tag(tag) = &token.kind {
-                tags.push((tag.name.clone(), tag.value.clone()));
-            }
+                Form::Loose => Tag::written(&tag.name, &tag.value),
+                _ => text.to_owned(),
+            };
+            header.push_tag(&tag.name, &tag.value, text);
+            has_tag = true;
         }
-        let (start, main, result, trailer) = Default::default();
-        Sheet { header, tags, start, main, result, trailer }
+        Ok(header)
     }
 
     /// The last tokens, if they repeat a `Result` tag such as the `0-0` or `+/-` of a forfeit.

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use super::lexer::{Gap, Kind, Lexer, Token};
 use super::tag::Form;
 use super::words::Word;
-use crate::text::{Encoding, Lines};
+use crate::text::Lines;
 
 /// The text of one game, or of whatever stands between games.
 #[derive(Debug)]
@@ -32,7 +32,8 @@ impl Chunk {
         let mut tokens = self.tokens.iter().map(|token| &token.kind);
         let first =
             tokens.find(|kind| !matches!(kind, Kind::Comment | Kind::Word(Word::Number { .. })));
-        matches!(first, Some(Kind::Tag(_) | Kind::Word(Word::Move(_))))
+        matches!(first, Some(Kind::Tag(_)))
+            || matches!(first, Some(Kind::Word(word)) if word.is_move())
     }
 }
 
@@ -43,6 +44,8 @@ struct Progress {
     /// How many variations are open, and how many moves have come outside them.
     depth: usize,
     moves: usize,
+    /// Its moves' numbers have dots, so a bare number is something else.
+    has_dots: bool,
     is_over: bool,
 }
 
@@ -55,8 +58,12 @@ impl Progress {
             }
             Kind::Comment => false,
             Kind::UnclosedComment => self.is_over && token.gap == Gap::Paragraph,
-            Kind::Word(Word::Number { is_first: true }) if self.depth == 0 && self.moves >= 2 => {
-                true
+            Kind::Word(Word::Number { value: Some(1), dots: dots @ 0..=1 })
+                if self.depth == 0 && !self.is_over =>
+            {
+                // Some write `1.` before Black's first move too.
+                let is_behind = self.moves >= if token.gap == Gap::Paragraph { 1 } else { 2 };
+                is_behind && (*dots == 1 || !self.has_dots && token.gap > Gap::Space)
             }
             Kind::Word(Word::Glyph(_)) | Kind::Open | Kind::Close => false,
             Kind::Word(_) => self.is_over && self.depth == 0,
@@ -73,7 +80,10 @@ impl Progress {
             // A stray word among the tags does not end them.
             Kind::Word(Word::Unknown)
                 if self.moves == 0 && !self.tags.is_empty() && token.gap < Gap::Paragraph => {}
-            Kind::Word(Word::Move(_) | Word::Unknown) if self.depth == 0 => self.moves += 1,
+            Kind::Word(Word::Number { value: Some(_), dots: 1.. }) => self.has_dots = true,
+            Kind::Word(word) if self.depth == 0 && (word.is_move() || *word == Word::Unknown) => {
+                self.moves += 1;
+            }
             _ => {}
         }
     }
@@ -97,9 +107,8 @@ impl<R: Read> Chunks<R> {
         Chunks { lexer: Lexer::new(lines), ahead: Vec::new() }
     }
 
-    /// The encoding that had to be guessed so far, if any.
-    pub fn guess(&self) -> Option<Encoding> {
-        self.lexer.lines.guess()
+    pub fn lines(&self) -> &Lines<R> {
+        &self.lexer.lines
     }
 
     fn read(&mut self) -> io::Result<Option<Chunk>> {

@@ -1,7 +1,7 @@
 //! Tag pairs, also as people type them.
 
-/// Keeps the search for the end of a tag linear in the length of its line.
-const LONGEST: usize = 1 << 14;
+/// In bytes. The limit keeps the search for the end of a tag linear in the length of its line.
+pub const LONGEST: usize = 1 << 14;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tag {
@@ -18,6 +18,8 @@ pub enum Form {
     Loose,
     /// More than a value follows the name, and where the tag ends would be a guess.
     Unclosed,
+    /// It does not end within the limit.
+    TooLong,
 }
 
 /// The name of the tag that starts a text, and the rest.
@@ -55,7 +57,7 @@ fn closing(text: &str) -> Option<(usize, usize)> {
 impl Tag {
     /// The tag that starts a text, and its length.
     pub fn read(text: &str) -> Option<(Tag, usize)> {
-        let text = &text[..text.floor_char_boundary(LONGEST)];
+        let (all, text) = (text, &text[..text.floor_char_boundary(LONGEST)]);
         let (name, after_name) = split_name(text)?;
         let found = |value: &str, length: usize, form: Form| {
             let form = if text[..length].contains('\n') { Form::Loose } else { form };
@@ -66,6 +68,13 @@ impl Tag {
         if let Some((rest, (value, length))) = quoted.and_then(|rest| Some((rest, closing(rest)?)))
         {
             return found(&rest[..value], text.len() - rest.len() + length, Form::Whole);
+        }
+        if text.len() < all.len()
+            && !text.contains('\n')
+            && (quoted.is_some() || !text.contains(']'))
+        {
+            let tag = Tag { name: name.to_owned(), value: String::new(), form: Form::TooLong };
+            return Some((tag, all.find('\n').unwrap_or(all.len())));
         }
         let line = after_name.split('\n').next()?;
         let (value, is_closed) =

@@ -135,7 +135,15 @@ fn a_game_that_cannot_be_read_names_its_cause() {
         ("1. e4 e5 2. Ke3", "move 2 of White: illegal move Ke3"),
         ("1. e4 e5 ( 1... Ke7 )", "move 1 of Black in a variation: illegal move Ke7"),
         ("1. B1c3", "move 1 of White: illegal move B1c3"),
-        ("1. e4 Sf6", "'Sf6' on line 1 is not a move"),
+        ("1. e4 hello", "'hello' on line 1 is not a move"),
+        ("1. d4 ♞\nf6", "'♞' on line 1 is not a move"),
+        ("1. d4 N f6", "move 1 of Black: 'N f6' may be Nf6, or a novelty and f6"),
+        ("1. d4 d5 2. c4 Kd5 3. e4", "move 2 of Black: illegal move Kd5"),
+        ("[Variant \"Crazyhouse 960\"]\n1. e4", "the variant 'crazyhouse 960' is not chess"),
+        (
+            &format!("[Site \"{}\"]\n1. e4", "] x".repeat(7000)),
+            "the tag Site on line 1 is longer than 16 KiB",
+        ),
         ("1. e4 50% e5", "'50%' on line 1 is not a move"),
         ("1. e4 [a note] e5", "'[a note]' on line 1 is not a tag"),
         ("[Event \"a\" 1. e4 e5 *", "'[Event \"a\" 1. e4 e5 *' on line 1 is not a tag"),
@@ -166,9 +174,102 @@ fn any_text_is_kept_whole_and_what_is_written_reads_back_alike() {
         );
         for read in found.iter().filter_map(|chunk| chunk.read().ok()?) {
             let again = sheet(&read.to_string());
-            assert_eq!((&again.main, &again.tags), (&read.main, &read.tags), "{text:?}");
+            assert_eq!((&again.main, &again.header), (&read.main, &read.header), "{text:?}");
             games += 1;
         }
     }
     assert!(games > 1000);
+}
+
+#[test]
+fn a_number_that_disagrees_with_the_position_is_named() {
+    for (text, place, number) in [
+        ("1. d4 d5 3. c4 e6", "move 2 of White", "3. c4"),
+        ("1 d4 d5 3 c4 e6", "move 2 of White", "3 c4"),
+        ("1. d4 2. c6", "move 1 of Black", "2. c6"),
+        ("1. d4 d5 2... e4", "move 2 of White", "2... e4"),
+        ("1. d4 {oops d5 2. c4 {gambit} 2... e6", "move 1 of Black", "2... e6"),
+        ("1. d4 d5 ( 2... e6 )", "move 1 of Black in a variation", "2... e6"),
+        ("7. d4 d5", "move 1 of White", "7. d4"),
+    ] {
+        let cause = chunks(text)[0].read().unwrap_err();
+        assert!(cause.starts_with(&format!("{place}: it is numbered '{number}'")), "{cause}");
+    }
+    assert_eq!(starts("1 d4 d5 2 c4\n1 c4 c5\n\n1. f4\n\n1. b3"), [1, 2, 4, 6]);
+}
+
+#[test]
+fn the_users_numbers_stay() {
+    let fen = "[FEN \"7k/8/8/8/8/8/P7/K7 b - - 0 9\"]\n\n";
+    for (typed, written) in [
+        (format!("{fen}31... Kg7 32. a4"), format!("{fen}31... Kg7 32. a4 *")),
+        (format!("{fen}Kg7 2 a4"), format!("{fen}1... Kg7 2. a4 *")),
+        ("1. d4 -0.10/12 d5 0,5 2. c4".into(), "1. d4 { -0.10/12 } 1... d5 { 0,5 } 2. c4 *".into()),
+        ("1. d4 1 d5 17 2. c4 3 *".into(), "1. d4 { 1 } 1... d5 { 17 } 2. c4 { 3 } *".into()),
+        ("1. d4 (12) d5".into(), "1. d4 ( { 12 } ) 1... d5 *".into()),
+    ] {
+        assert_eq!(sheet(&typed).to_string().trim_end(), written);
+    }
+}
+
+#[test]
+fn a_space_after_a_piece_does_not_make_it_a_pawn() {
+    let clean = sheet("1. Nc3 Nf6 2. e4 Nxe4 3. Bd3 Nf6").to_string();
+    for typed in ["1. ♘ c3 ♞ f6 2. e4 ♞ xe4 3. ♗ d3 ♞ f6", "1. N c3 N f6 2. e4 N xe4 3. B d3 N f6"]
+    {
+        assert_eq!(sheet(typed).to_string(), clean);
+    }
+    assert_eq!(sheet("1. d4 N d5 2. c4N f6").to_string(), "1. d4 $146 d5 2. c4 $146 f6 *\n");
+}
+
+#[test]
+fn another_languages_letters_are_named_as_the_cause() {
+    for (text, word) in [
+        ("1. e4 Sf6", "Sf6"),
+        ("1. e4 e5 2. Re2 Cc6", "Cc6"),
+        ("1. d4 Pf6 2. Pc3", "Pf6"),
+        ("1. d4 Кf6", "Кf6"),
+    ] {
+        let cause = chunks(text)[0].read().unwrap_err();
+        assert!(cause.starts_with(&format!("'{word}' ")) && cause.contains("another language"));
+    }
+}
+
+#[test]
+fn an_arbiters_result_is_one_word_and_a_disagreement_is_named() {
+    for result in ["0-1/2", "1/2-0", "1-1/2"] {
+        let read = sheet(&format!("[Result \"{result}\"] 1. d4 d5 {result}"));
+        assert_eq!((&*read.result, read.warnings.len()), (result, 0));
+    }
+    for (text, result, warning) in [
+        ("[Result \"0-1\"] 1. d4 *", "0-1", "the Result tag says 0-1, but the moves end in *"),
+        ("[Result \"0-1\"] 1. d4 1-0", "1-0", "the Result tag says 0-1, but the moves end in 1-0"),
+        ("1. f3 e5 2. g4 Qh4# 1-0", "1-0", "the result is 1-0, but the mate makes it 0-1"),
+    ] {
+        let read = sheet(text);
+        assert_eq!((&*read.result, read.warnings), (result, vec![warning.to_owned()]));
+    }
+}
+
+#[test]
+fn an_electronic_boards_signal_is_kept_as_a_comment() {
+    let read = sheet("1. d4 d5 2. Ke4 Ke5 1/2-1/2");
+    assert_eq!(read.to_string(), "1. d4 d5 { 2. Ke4 } { Ke5 } 1/2-1/2\n");
+    assert!(read.warnings[0].starts_with("move 2 of White: illegal move Ke4; "));
+}
+
+#[test]
+fn a_completed_game_is_in_the_export_format() {
+    let prose = "50 % of [Site \"x\"] it [%cal Ga1a2, Rb1b2] goes on ".repeat(9);
+    let mut read = sheet(&format!("[Odd \"x\"] [black \"b\"] ; mine\n[Round \"\"]\n1. d4 {{{prose}}} d5 0-1"));
+    read.complete_tags();
+    let written = read.to_string();
+    let roster = "[Event \"?\"]\n[Site \"?\"]\n[Date \"????.??.??\"]\n[Round \"?\"]\n[White \"?\"]\n\
+        [Black \"b\"] ; mine\n[Result \"0-1\"]\n[Odd \"x\"]\n\n";
+    let mut movetext = written.strip_prefix(roster).expect(&written).lines();
+    assert!(
+        movetext.all(|line| line.len() < 80 && !line.starts_with(['%', 'G', 'R'])),
+        "{written}"
+    );
+    assert_eq!((&sheet(&written).main, sheet(&written).to_string()), (&read.main, written));
 }

@@ -7,9 +7,29 @@ use shakmaty::Color;
 use super::{Note, Sheet, Variation};
 use crate::board::Game;
 
-const WIDTH: usize = 80;
+/// The longest line that the export format allows.
+const WIDTH: usize = 79;
 
-/// A comment is one token, so that its text stays as it was.
+/// The parts of a token that each stay on one line. Only a long comment in braces has several.
+/// It is broken at single spaces, but not inside a command such as `[%clk 0:01:00]`, nor before
+/// what would start a tag or an escaped line.
+fn parts(token: &str) -> impl Iterator<Item = &str> {
+    let (is_long, mut start) = (token.starts_with('{') && token.len() > WIDTH, 0);
+    let mut is_in_command = false;
+    let breaks = token.char_indices().filter(move |&(at, letter)| {
+        let (before, after) = (&token[..at], &token[at + letter.len_utf8()..]);
+        is_in_command = letter == '[' && after.starts_with('%') || is_in_command && letter != ']';
+        let is_plain = |next: char| !next.is_whitespace() && !"%[}".contains(next);
+        is_long
+            && letter == ' '
+            && !is_in_command
+            && !before.ends_with(|last: char| last.is_whitespace() || last == '{')
+            && (after.starts_with(is_plain) || after.starts_with("[%"))
+    });
+    let ends = breaks.map(|(at, _)| at).chain([token.len()]);
+    ends.map(move |end| &token[std::mem::replace(&mut start, end + 1)..end])
+}
+
 fn add_tokens(line: &Variation, mut game: Game, tokens: &mut Vec<String>) {
     tokens.extend(line.comments.iter().map(|comment| comment.0.clone()));
     let mut was_interrupted = true;
@@ -41,24 +61,33 @@ fn add_tokens(line: &Variation, mut game: Game, tokens: &mut Vec<String>) {
     }
 }
 
+impl Variation {
+    /// The moves and all that is said of them, on one line. White space does not change it.
+    pub fn outline(&self, start: &Game) -> String {
+        let mut tokens = Vec::new();
+        add_tokens(self, Game::new(start.position().clone(), 1), &mut tokens);
+        let text = tokens.join(" ").replace(['{', '}'], " ");
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+}
+
 impl fmt::Display for Sheet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !self.header.is_empty() {
-            writeln!(f, "{}\n", self.header)?;
-        }
+        write!(f, "{}", self.header)?;
         let mut tokens = Vec::new();
         add_tokens(&self.main, self.start.clone(), &mut tokens);
         let trailer = self.trailer.iter().map(|comment| &comment.0);
         let (mut column, mut ends_line) = (0, false);
-        for token in tokens.iter().chain([&self.result]).chain(trailer) {
+        for part in tokens.iter().chain([&self.result]).chain(trailer).flat_map(|it| parts(it)) {
             if column > 0 {
-                let fits =
-                    !ends_line && !token.starts_with('%') && column + 1 + token.len() <= WIDTH;
+                let length = part.find('\n').unwrap_or(part.len());
+                let fits = !ends_line && !part.starts_with('%') && column + 1 + length <= WIDTH;
                 f.write_str(if fits { " " } else { "\n" })?;
                 column = if fits { column + 1 } else { 0 };
             }
-            f.write_str(token)?;
-            (column, ends_line) = (column + token.len(), token.starts_with([';', '%']));
+            f.write_str(part)?;
+            column = part.rfind('\n').map_or(column + part.len(), |at| part.len() - at - 1);
+            ends_line = part.starts_with([';', '%']);
         }
         writeln!(f)
     }

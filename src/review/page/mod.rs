@@ -5,8 +5,6 @@
 
 mod data;
 
-use std::io::{self, Write};
-
 use serde_json::{Value, json};
 
 use super::Review;
@@ -27,33 +25,31 @@ const SCRIPTS: [&str; 10] = [
     include_str!("main.js"),
 ];
 
-pub fn begin(out: &mut impl Write) -> io::Result<()> {
+/// A line near the top of every report.
+pub const TITLE: &str = "<title>Plumbline game report</title>";
+
+pub fn beginning() -> String {
     let style = [include_str!("layout.css"), include_str!("style.css")].concat();
-    out.write_all(include_str!("page.html").replace("/* style */", &style).as_bytes())
+    include_str!("page.html").replace("/* style */", &style)
 }
 
-fn add(out: &mut impl Write, class: &str, data: &Value) -> io::Result<()> {
+fn element(class: &str, data: &Value) -> String {
     // Without a `<`, no text can end the element or open a comment in it.
     let text = data.to_string().replace('<', "\\u003c");
-    writeln!(out, "<script type=\"application/json\" class=\"{class}\">{text}</script>")
+    format!("<script type=\"application/json\" class=\"{class}\">{text}</script>\n")
 }
 
-/// Adds a game, before its own comments have been joined by ours.
-pub fn add_game(
-    out: &mut impl Write,
-    sheet: &Sheet,
-    review: &Review,
-    answers: &[Vec<Move>],
-) -> io::Result<()> {
-    add(out, "game", &data::game(sheet, review, answers))
+/// A game, before its own comments have been joined by ours.
+pub fn game(sheet: &Sheet, review: &Review, answers: &[Vec<Move>]) -> String {
+    element("game", &data::game(sheet, review, answers))
 }
 
 /// Keeps the place of a game that could not be read.
-pub fn add_unread(out: &mut impl Write, cause: &str) -> io::Result<()> {
-    add(out, "game", &json!({ "error": cause }))
+pub fn unread(cause: &str) -> String {
+    element("game", &json!({ "error": cause }))
 }
 
-pub fn end(out: &mut impl Write, summary: &Summary, is_partial: bool) -> io::Result<()> {
-    add(out, "summary", &json!({ "partial": is_partial, "tables": summary.tables() }))?;
-    write!(out, "<script>\n{}</script>\n</body>\n</html>\n", SCRIPTS.join("\n"))
+pub fn end(summary: &Summary, is_partial: bool) -> String {
+    let summary = element("summary", &json!({ "partial": is_partial, "tables": summary.tables() }));
+    format!("{summary}<script>\n{}</script>\n</body>\n</html>\n", SCRIPTS.join("\n"))
 }
