@@ -7,7 +7,7 @@ use shakmaty::fen::Fen;
 use shakmaty::{Bitboard, Board, Chess, Color, EnPassantMode, Position as _, Role, Setup, Square};
 
 use super::*;
-use crate::train::openings::chess960_start;
+use crate::engine::openings::chess960_start;
 
 pub fn game(fen: &str) -> Game {
     Game::from_fen(fen).unwrap()

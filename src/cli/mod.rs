@@ -1,19 +1,28 @@
 //! The command line.
 
+#[cfg(feature = "review")]
 mod analyze;
+#[cfg(feature = "review")]
 mod annotate;
+#[cfg(feature = "review")]
 mod arguments;
+#[cfg(feature = "review")]
 mod batch;
+#[cfg(feature = "train")]
 mod datagen;
 mod draft;
+#[cfg(feature = "review")]
 mod explain;
+#[cfg(feature = "train")]
 mod fit_wdl;
 mod identity;
 mod input;
 mod interrupt;
 mod output;
 mod terminal;
+#[cfg(feature = "train")]
 mod tune;
+#[cfg(feature = "review")]
 mod view;
 
 use std::ffi::OsString;
@@ -46,16 +55,22 @@ With no arguments, Plumbline speaks UCI on standard input. Other arguments run a
 #[command(name = "plumbline", version, about, after_help = GUIDE)]
 enum Command {
     /// Search a position, or a file of positions
+    #[cfg(feature = "review")]
     Analyze(analyze::Args),
     /// Show the ledger of a position, and why a move is good or bad
+    #[cfg(feature = "review")]
     Explain(explain::Args),
     /// Add scores, marks, better lines and reasons to games
+    #[cfg(feature = "review")]
     Annotate(annotate::Args),
     /// Play games against itself, to learn from
+    #[cfg(feature = "train")]
     Datagen(datagen::Args),
     /// Fit the evaluation's weights to games
+    #[cfg(feature = "train")]
     Tune(tune::Args),
     /// Fit the model of wins, draws and losses to games
+    #[cfg(feature = "train")]
     FitWdl(fit_wdl::Args),
 }
 
@@ -131,10 +146,8 @@ fn explain_usage(usage: &clap::Error, arguments: &[OsString]) -> ExitCode {
     ExitCode::from(usage.exit_code() as u8)
 }
 
-/// Runs the program with the arguments of this process, and returns its exit status.
-pub fn run() -> ExitCode {
-    crate::engine::memory::share_arena_if_limited();
-    let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
+/// Runs the process's arguments and returns the exit status, unless they are meant for UCI.
+pub fn run(arguments: &[OsString]) -> Option<ExitCode> {
     let parsed = Command::try_parse();
     let is_command = arguments.first().and_then(|first| first.to_str()).is_some_and(|first| {
         let suggests = |usage: &clap::Error| usage.get(ContextKind::SuggestedSubcommand).is_some();
@@ -143,19 +156,22 @@ pub fn run() -> ExitCode {
             || Command::command().find_subcommand(first).is_some()
             || (!crate::uci::is_command(first) && parsed.as_ref().is_err_and(suggests))
     });
-    if !is_command {
-        return crate::uci::run(&arguments, None);
-    }
-    let command = match parsed {
-        Ok(command) => command,
-        Err(usage) => return explain_usage(&usage, &arguments),
-    };
+    is_command.then(|| parsed.map_or_else(|usage| explain_usage(&usage, arguments), execute))
+}
+
+fn execute(command: Command) -> ExitCode {
     let outcome = match command {
+        #[cfg(feature = "review")]
         Command::Analyze(args) => analyze::run(&args),
+        #[cfg(feature = "review")]
         Command::Explain(args) => explain::run(&args),
+        #[cfg(feature = "review")]
         Command::Annotate(args) => annotate::run(&args),
+        #[cfg(feature = "train")]
         Command::Datagen(args) => datagen::run(&args),
+        #[cfg(feature = "train")]
         Command::Tune(args) => tune::run(&args),
+        #[cfg(feature = "train")]
         Command::FitWdl(args) => fit_wdl::run(&args),
     };
     match outcome.map_err(Failure::told) {

@@ -1,10 +1,13 @@
 //! The engine: options, worker threads and the timer around the search.
 
+// Only a cluster has any.
+#[cfg_attr(not(feature = "cluster"), allow(dead_code))]
 mod allies;
 pub mod bench;
 pub mod book;
 mod limits;
 pub mod memory;
+pub mod openings;
 pub mod options;
 mod report;
 mod skill;

@@ -1,5 +1,6 @@
 //! The text formats of chess. Each has one reader, which every command uses.
 
+#[cfg(feature = "cli")]
 pub mod archive;
 pub mod epd;
 pub mod pgn;

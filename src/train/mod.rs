@@ -1,18 +1,16 @@
 //! Learning the weights: self-play, the file that keeps the games, and the fit.
 
-pub mod book;
 mod constraints;
 pub mod dataset;
 mod gradient;
 mod import;
-pub mod openings;
 pub mod outcome_model;
 mod parallel;
 pub mod prior;
 pub mod record;
 pub mod sample;
 pub mod scale;
-pub mod self_play;
+mod self_play;
 #[cfg(test)]
 mod tests;
 pub mod tuner;

@@ -1,66 +1,23 @@
 //! The engine playing itself at a fixed number of nodes.
 
-use std::io;
-use std::sync::Arc;
-
 use fastrand::Rng;
 use shakmaty::Color;
 
-use super::openings;
 use super::record::{MAX_PLIES, Record};
 use crate::board::{Ending, Game};
-use crate::eval::Weights;
-use crate::search::{Line, Request, Searcher, Task, TranspositionTable};
+use crate::engine::openings::{self, Player};
 
-/// An opening is thrown away if a short search gives either side more than this.
-const BALANCE: i32 = 220;
-const BALANCE_NODES: u64 = 2000;
 /// A game is won once the score has stayed past this for so many plies.
 const WIN: (i32, usize) = (750, 4);
 /// A game is drawn once the score has stayed within this for so many plies, after the opening.
 const DRAW: (i32, usize) = (12, 10);
 const DRAW_AFTER_PLIES: usize = 60;
 
-/// The dice of one game. They depend on nothing else, so threads do not change the games.
-pub fn dice(seed: u64, index: u64) -> Rng {
-    Rng::with_seed(Rng::with_seed(seed).u64(..) ^ Rng::with_seed(!index).u64(..))
-}
-
-pub struct Player {
-    searcher: Searcher,
-    tt: Arc<TranspositionTable>,
-    weights: Arc<Weights>,
-}
-
 impl Player {
-    pub fn new(weights: Arc<Weights>) -> io::Result<Player> {
-        Ok(Player {
-            searcher: Searcher::new()?,
-            tt: Arc::new(TranspositionTable::new(2)?),
-            weights,
-        })
-    }
-
-    /// Finishes the iteration in which `nodes` is passed.
-    fn think(&mut self, game: &Game, nodes: u64) -> Line {
-        self.tt.new_search();
-        let (soft_nodes, nodes) = (nodes, nodes.saturating_mul(8));
-        let request = Request { soft_nodes, nodes, depth: 40, ..Request::new(game.clone()) };
-        let task = Task::new(request, self.tt.clone(), self.weights.clone());
-        self.searcher.lead(&task, &mut |_| {}).swap_remove(0)
-    }
-
-    /// A roughly balanced position some random moves on from `start`, if these dice give one.
-    pub fn try_opening(&mut self, start: Game, plies: usize, rng: &mut Rng) -> Option<Game> {
-        let game = openings::random_moves(start, plies, rng)?;
-        (self.think(&game, BALANCE_NODES).score.value().abs() <= BALANCE).then_some(game)
-    }
-
     /// Plays a game. One in ten is Chess960, one in a hundred a basic mate, and one in twenty
     /// runs to its end whatever the score, so that lopsided positions are seen too.
     pub fn play(&mut self, mut rng: Rng, nodes: u64) -> Record {
-        self.searcher.forget();
-        self.tt.clear(1);
+        self.forget();
         let kind = rng.u32(0..100);
         let start = loop {
             let plies = rng.usize(6..=9);

@@ -2,15 +2,15 @@ use std::io::{Cursor, Write};
 
 use shakmaty::Color;
 
-use super::book::Book;
 use super::dataset::Dataset;
 use super::record::{self, Damage, Reader, Record};
 use super::sample::Sample;
-use super::self_play::{Player, dice};
 use super::tuner::{Settings, Tuner};
 use super::{import, outcome_model, scale, vector};
 use crate::board::Game;
 use crate::board::tests::{play, random_positions};
+use crate::engine::openings::book::Book;
+use crate::engine::openings::{Player, dice};
 use crate::engine::wdl::{self, Model};
 use crate::eval::{Evaluator, Scaling, Weights, expected_result};
 

@@ -10,12 +10,11 @@ use shakmaty::Color;
 
 use super::output::Output;
 use crate::board::{Game, Position};
+use crate::engine::openings::{self, Player, book::Book};
 use crate::engine::{bench, per_second};
 use crate::eval::{Family, Ledger, Weights};
 use crate::search::{STACK_SIZE, Signals};
 use crate::text::whole_number;
-use crate::train::book::Book;
-use crate::train::self_play::{self, Player};
 
 /// Deeper counts could never finish, and would only fill the stack.
 const MAX_PERFT_DEPTH: u32 = 32;
@@ -105,7 +104,7 @@ pub fn generate_fens(
     let mut book = book.transpose().map_err(in_book)?;
     let mut player = Player::new(weights.clone()).map_err(|error| error.to_string())?;
     for index in 0..count.max(0) as u64 {
-        let mut rng = self_play::dice(seed, index);
+        let mut rng = openings::dice(seed, index);
         let mut attempt = || -> io::Result<Option<Game>> {
             let (start, plies) = match &mut book {
                 Some(book) => (book.draw(&mut rng)?, rng.usize(2..=3)),

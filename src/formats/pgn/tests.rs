@@ -261,7 +261,8 @@ fn an_electronic_boards_signal_is_kept_as_a_comment() {
 #[test]
 fn a_completed_game_is_in_the_export_format() {
     let prose = "50 % of [Site \"x\"] it [%cal Ga1a2, Rb1b2] goes on ".repeat(9);
-    let mut read = sheet(&format!("[Odd \"x\"] [black \"b\"] ; mine\n[Round \"\"]\n1. d4 {{{prose}}} d5 0-1"));
+    let mut read =
+        sheet(&format!("[Odd \"x\"] [black \"b\"] ; mine\n[Round \"\"]\n1. d4 {{{prose}}} d5 0-1"));
     read.complete_tags();
     let written = read.to_string();
     let roster = "[Event \"?\"]\n[Site \"?\"]\n[Date \"????.??.??\"]\n[Round \"?\"]\n[White \"?\"]\n\

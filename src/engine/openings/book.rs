@@ -11,9 +11,11 @@ use fastrand::Rng;
 
 use crate::board::Game;
 use crate::files;
+use crate::formats;
+#[cfg(feature = "cli")]
+use crate::formats::archive;
 use crate::formats::epd::Epd;
 use crate::formats::pgn::Chunks;
-use crate::formats::{self, archive};
 use crate::text::Lines;
 
 const MOST_READ_WHOLE: u64 = 1 << 20;
@@ -55,15 +57,16 @@ pub enum Book<R> {
 }
 
 impl Book<File> {
-    /// A packed book is unpacked to a temporary file first.
+    /// A packed book is unpacked to a temporary file first, in a build that reads packed files.
     pub fn open(path: &Path) -> io::Result<Book<File>> {
         let file = || files::open_ordinary(path);
-        Book::new(match archive::is_packed(&archive::peek(file()?).0) {
-            true => archive::spool(|copy| {
+        #[cfg(feature = "cli")]
+        if archive::is_packed(&archive::peek(file()?).0) {
+            return Book::new(archive::spool(|copy| {
                 archive::unpack(file()?, &mut |member| copy(&mut member.bytes.chain(&b"\n\n"[..])))
-            })?,
-            false => file()?,
-        })
+            })?);
+        }
+        Book::new(file()?)
     }
 }
 
