@@ -1,5 +1,8 @@
 # `make` builds ./plumbline for this machine. docs/development.md explains the other targets.
 
+# The tools that are built in beside the UCI engine. OpenBench and SPSA name the binary with EXE,
+# and need none.
+TOOLS ?= $(if $(filter command,$(origin EXE)),,review train)
 EXE ?= plumbline
 FEATURES ?=
 # A weights file to build in, in place of the project's.
@@ -16,7 +19,7 @@ SUFFIX := .exe
 endif
 BINARY := $(EXE:.exe=)$(SUFFIX)
 RUN := $(abspath $(BINARY))
-BUILD := cargo build --release --locked --features "$(FEATURES)"
+BUILD := cargo build --release --locked --no-default-features --features "$(TOOLS) $(FEATURES)"
 
 # Replaces the binary by renaming, so that a running engine is not disturbed. Weights that do not
 # load stop the build here.

@@ -27,7 +27,7 @@ for cpu in x86-64 x86-64-v3; do
     export RUSTFLAGS="-C target-cpu=$cpu -C strip=symbols"
     folder=target/dist-$cpu
     if [ $cpu = x86-64-v3 ]; then
-        make pgo NATIVE="$RUSTFLAGS" EXE="dist/plumbline-linux-$cpu"
+        make pgo TOOLS="review train" NATIVE="$RUSTFLAGS" EXE="dist/plumbline-linux-$cpu"
     else
         # This build holds two searches, and a profile would take the one without AVX2 for cold code.
         cargo build --release --locked --target x86_64-unknown-linux-gnu --target-dir "$folder"

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use shakmaty::{Color, Role};
 
+use super::baseline::Baseline;
 use super::material::{self, Haul, material_lead};
 use super::men::worth;
 use super::quote::Quote;
 use super::score::WhiteScore;
 use crate::board::{Game, Move, Position};
-use crate::eval::{Baseline, Entry, Family, Ledger};
+use crate::eval::{Entry, Family, Ledger};
 use crate::search::{Line, Score};
 
 /// A player can follow a line this long without a board.

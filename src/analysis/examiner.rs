@@ -1,5 +1,6 @@
 //! The searches that judging a move needs.
 
+use super::baseline::Baseline;
 use super::comparison::Comparison;
 use crate::board::{Game, Move};
 use crate::engine::{Engine, Limits, Report};
@@ -44,6 +45,6 @@ impl Examiner<'_> {
     }
 
     pub fn compare(&self, game: &Game, better: &Line, worse: &Line) -> Comparison {
-        Comparison::new(game, better, worse, self.engine.baseline())
+        Comparison::new(game, better, worse, &Baseline::of(self.engine))
     }
 }

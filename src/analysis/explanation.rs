@@ -1,5 +1,6 @@
 //! One move, held against the best one, or against the next best if it is the best itself.
 
+use super::baseline::Baseline;
 use super::comparison::{Branch, Comparison};
 use super::examiner::Examiner;
 use super::finding::{Finding, Part, Point, Remark};
@@ -55,7 +56,8 @@ impl Examiner<'_> {
         };
         let headline = game.numbered_line(&[mv]);
         let Some(second) = lines.get(1) else {
-            let motifs = Motif::of_defeat(&Branch::new(game, &lines[0], self.engine.baseline()));
+            let motifs =
+                Motif::of_defeat(&Branch::new(game, &lines[0], &Baseline::of(self.engine)));
             let (merits, flaws) = Default::default();
             return Explanation { mv, comparison: None, merits, flaws, motifs, headline };
         };

@@ -1,5 +1,6 @@
 //! The analysis that the library offers.
 
+use super::baseline::Baseline;
 use super::examiner::Examiner;
 use super::explanation::Explanation;
 use super::statement::Statement;
@@ -20,7 +21,7 @@ impl Engine {
     ///
     /// [`Error::Position`] if the FEN or a move is unreadable or illegal.
     pub fn ledger(&self, fen: &str, moves: &[&str]) -> Result<Statement, Error> {
-        Ok(Statement::of(game_after(fen, moves)?.position(), self.baseline()))
+        Ok(Statement::of(game_after(fen, moves)?.position(), &Baseline::of(self)))
     }
 
     /// Why `mv` is good or bad in the position after some moves. This takes up to about five

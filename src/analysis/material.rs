@@ -4,6 +4,7 @@ use shakmaty::{Color, Role};
 
 use super::men::worth;
 use crate::board::{Game, LastMove, Move, Position, role_index};
+use crate::eval;
 
 const MEN: [Role; 5] = [Role::Pawn, Role::Knight, Role::Bishop, Role::Rook, Role::Queen];
 
@@ -63,7 +64,7 @@ impl Haul {
 
 /// A side's lead in material, in pawns.
 pub fn material_lead(position: &Position, side: Color) -> i32 {
-    Haul::lead(position, side).pawns()
+    side.fold_wb(1, -1) * eval::material_lead(position)
 }
 
 /// The worth in pawns of what the side to move has just lost. Where the last move is not known,

@@ -1,5 +1,6 @@
 //! The chess logic of `analyze` and `explain`, on which the review of games builds.
 
+pub mod baseline;
 pub mod comparison;
 mod deeds;
 pub mod examiner;

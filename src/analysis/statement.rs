@@ -5,9 +5,10 @@ use std::cmp::Reverse;
 use serde::Serialize;
 use shakmaty::{Color, Role};
 
+use super::baseline::Baseline;
 use super::{side_name, square_names};
 use crate::board::{Position, role_name};
-use crate::eval::{Baseline, Entry, Family, Theme};
+use crate::eval::{Entry, Family, Theme};
 
 /// One line of a [`Statement`].
 #[derive(Clone, Debug, Serialize)]

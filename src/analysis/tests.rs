@@ -1,5 +1,6 @@
 use std::sync::{Arc, LazyLock};
 
+use super::baseline::Baseline;
 use super::comparison::Comparison;
 use super::overview::overview;
 use super::statement::Statement;
@@ -8,7 +9,7 @@ use super::words::sentences;
 use crate::board::Game;
 use crate::board::tests::{game, play, random_positions};
 use crate::engine::{Engine, Limits};
-use crate::eval::{Baseline, Evaluator, Theme, Weights};
+use crate::eval::{Evaluator, Theme, Weights};
 use crate::formats::epd::Epd;
 use crate::search::{Bound, Line, Score};
 

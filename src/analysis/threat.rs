@@ -1,5 +1,6 @@
 //! What would happen if a side could pass: threats, and zugzwang.
 
+use super::baseline::Baseline;
 use super::comparison::{Branch, Comparison};
 use super::examiner::Examiner;
 use super::finding::{Finding, Part, Point};
@@ -39,7 +40,7 @@ impl Examiner<'_> {
         }
         let (passed, part) = (game.after(&[Move::NONE]), Part::Threatened);
         let line = self.at(0.25, |quick| quick.best_of(&passed, Vec::new()));
-        let branch = Branch::new(&passed, &line, self.engine.baseline());
+        let branch = Branch::new(&passed, &line, &Baseline::of(self.engine));
         let finding = branch.prize(part)?;
         let is_real = match finding.point {
             Point::Mate(_) => true,

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::arguments::{Effort, Place, without_number};
 use super::interrupt::Interrupt;
 use super::{Failure, terminal, view};
+use crate::analysis::baseline::Baseline;
 use crate::analysis::comparison::{Branch, Comparison};
 use crate::analysis::examiner::Examiner;
 use crate::analysis::explanation::Explanation;
@@ -150,7 +151,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         .map_err(|error| Failure::new(format_args!("--move: {error} in {}", game.fen())))?;
     let limits = args.effort.limits(USUAL_TIME);
     let mut engine = args.effort.engine(&limits, super::core_count())?;
-    let statement = Statement::of(game.position(), engine.baseline());
+    let statement = Statement::of(game.position(), &Baseline::of(&engine));
 
     let mut examiner =
         Examiner { engine: &mut engine, limits: &limits, interrupted: &|| interrupt.is_raised() };

@@ -15,7 +15,7 @@ mod timer;
 pub mod wdl;
 mod workers;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Instant;
 
 use crossbeam_channel::Receiver;
@@ -25,7 +25,7 @@ pub use limits::Limits;
 pub use report::{Event, Report, per_second};
 
 use crate::board::{Game, Move};
-use crate::eval::{Baseline, Weights};
+use crate::eval::Weights;
 use crate::search::{MAX_DEPTH, Request, Signals, Tablebases, Task, TranspositionTable};
 use book::Book;
 use options::Settings;
@@ -79,8 +79,6 @@ pub struct Engine {
     /// The weights as loaded, and with the style options applied.
     plain_weights: Arc<Weights>,
     weights: Arc<Weights>,
-    /// For those weights. It is worked out when a ledger is first wanted.
-    baseline: OnceLock<Baseline>,
     tablebases: Option<Tablebases>,
     book: Option<Book>,
     notices: Vec<String>,
@@ -107,7 +105,6 @@ impl Engine {
             tt: Arc::new(TranspositionTable::new(options::DEFAULT_HASH)?),
             plain_weights: Weights::built_in(),
             weights: Weights::built_in(),
-            baseline: OnceLock::new(),
             tablebases: None,
             book: None,
             notices: Vec::new(),
@@ -258,10 +255,6 @@ impl Engine {
 
     pub(crate) fn settings(&self) -> &Settings {
         &self.settings
-    }
-
-    pub(crate) fn baseline(&self) -> &Baseline {
-        self.baseline.get_or_init(|| Baseline::new(self.weights.clone()))
     }
 
     pub(crate) fn weights(&self) -> &Arc<Weights> {

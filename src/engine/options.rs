@@ -8,10 +8,10 @@ use std::time::Duration;
 use os_str_bytes::OsStrBytesExt;
 
 use super::book::Book;
-use super::limits::DEFAULT_OVERHEAD;
 use super::{Engine, Error, memory, skill};
 use crate::eval::{Family, Weights};
 use crate::files;
+use crate::search::clock::DEFAULT_OVERHEAD;
 use crate::search::{Depth, Probing, Tablebases, TranspositionTable};
 use crate::text::{self, excerpt};
 
@@ -328,7 +328,6 @@ impl Engine {
         let styled = self.plain_weights.styled(|family| self.settings.style[family as usize]);
         if styled != *self.weights {
             self.weights = Arc::new(styled);
-            self.baseline.take();
             self.reset();
         }
     }

@@ -6,8 +6,8 @@ use std::{io, thread};
 
 use crossbeam_channel::{Receiver, Sender, after, never, select};
 
-use super::limits::Budget;
 use crate::search::Signals;
+use crate::search::clock::Budget;
 
 /// The search that the timer looks after.
 pub struct Watch {
@@ -31,14 +31,9 @@ impl Watch {
         Some(hard.saturating_sub(self.signals.elapsed()))
     }
 
-    /// Time spent pondering counts towards the soft limit, but the host's clock starts only now.
     fn take_ponder_hit(&mut self) -> Option<Duration> {
         self.pondering = false;
-        let pondered = self.signals.elapsed();
-        if let Some(budget) = &mut self.budget {
-            let spare = budget.soft.filter(|&soft| pondered > soft).unwrap_or(budget.hard);
-            budget.hard = pondered.saturating_add(spare.min(budget.hard));
-        }
+        self.budget = self.budget.map(|budget| budget.after_pondering(self.signals.elapsed()));
         self.arm()
     }
 }

@@ -5,10 +5,11 @@
 //! ahead. All factors come from the pieces and the learned scale, never from a weight, so the
 //! evaluation stays linear. The terms of the pawns have further lanes, in `pawn_leanings.rs`.
 
-use shakmaty::{Bitboard, Color, Role};
+use shakmaty::{Color, Role};
 
+use super::drawishness::{FULL_SCALE, winnability};
 use super::draws::{Candidates, Rule};
-use super::features::{has_opposite_bishops, material_lead, mating_side, non_pawn_material};
+use super::features::{material_lead, mating_side};
 use super::pawn_leanings::{Circumstances, FULL_CIRCUMSTANCE, PAWN_LANES};
 use super::scaling::{Cell, Scaling, Skeleton, Standing};
 use super::weights::{Total, signs};
@@ -28,7 +29,6 @@ pub const LANE_NAMES: [&str; LANES] =
 
 /// The phase with all pieces on the board, and the factor of a lane that counts in full.
 const FULL: i32 = 24;
-const FULL_SCALE: i32 = 16;
 /// What a factor, a circumstance, the scale and the percent multiply to when all count in full.
 const UNIT: i32 = FULL * FULL_CIRCUMSTANCE * FULL_SCALE * 100;
 
@@ -189,53 +189,4 @@ impl Blend {
     pub fn scale(self) -> f64 {
         f64::from(self.scale) / f64::from(FULL_SCALE)
     }
-}
-
-/// How winnable an ending is for the side with more material, in sixteenths.
-#[inline(always)]
-fn winnability(position: &Position, phase: i32) -> i32 {
-    if phase > FULL / 2 {
-        return FULL_SCALE;
-    }
-    let pawn_count = |side: Color| position.pieces(side, Role::Pawn).count() as i32;
-    let (white, black) =
-        (non_pawn_material(position, Color::White), non_pawn_material(position, Color::Black));
-    let lead = white + pawn_count(Color::White) - black - pawn_count(Color::Black);
-    // With level material the side with more pawns is the one that can still win.
-    let strong =
-        Color::from_white((lead, pawn_count(Color::White)) > (0, pawn_count(Color::Black)));
-    let (ours, theirs) = strong.fold_wb((white, black), (black, white));
-    let (pawns, their_pawns) = (pawn_count(strong), pawn_count(!strong));
-
-    if pawns == 0 {
-        let only_knights = position.non_pawns(strong) == position.pieces(strong, Role::Knight);
-        let cannot_force_mate = ours <= 3 || (only_knights && ours == 6 && lead != 0);
-        return match their_pawns {
-            0 | 1 if cannot_force_mate => 1,
-            0 if ours == 5 && has_stranded_knight(position, !strong) => 5,
-            0 if ours - theirs <= 3 && lead != 0 => 3,
-            _ if ours - theirs <= 3 => 8,
-            _ => FULL_SCALE,
-        };
-    }
-    if ours != theirs {
-        return FULL_SCALE;
-    }
-    let opposite_bishops = has_opposite_bishops(position);
-    let all_pawns = position.role(Role::Pawn);
-    let one_wing = all_pawns.is_subset(Bitboard::WEST) || all_pawns.is_subset(Bitboard::EAST);
-    let scale = match ours {
-        0 => FULL_SCALE,
-        3 if opposite_bishops => 4 + 2 * lead.abs(),
-        _ if lead.abs() > 1 => FULL_SCALE,
-        _ => 10 + pawns - 3 * i32::from(one_wing) - 2 * i32::from(opposite_bishops),
-    };
-    scale.min(FULL_SCALE)
-}
-
-/// A knight on the rim and far from its king, where a rook can often trap it.
-fn has_stranded_knight(position: &Position, side: Color) -> bool {
-    let rim = Bitboard::BACKRANKS | Bitboard::BACKRANKS.flip_diagonal();
-    let mut knights = (position.pieces(side, Role::Knight) & rim).into_iter();
-    knights.any(|knight| knight.distance(position.king(side)) > 2)
 }

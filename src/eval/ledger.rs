@@ -22,14 +22,14 @@ pub struct Entry {
     /// What stands there, unless the place is a set of mere squares.
     pub piece: Option<Piece>,
     /// The sum of its weights, before blending.
-    pub(super) lanes: [i32; ALL_LANES],
+    pub lanes: [i32; ALL_LANES],
     /// Its worth to White in centipawns.
     pub value: f64,
 }
 
 impl Entry {
     /// An entry that no table reports.
-    pub(super) fn apart(family: Family, theme: Theme, side: Color, value: f64) -> Entry {
+    pub fn apart(family: Family, theme: Theme, side: Color, value: f64) -> Entry {
         let (place, lanes) = (Bitboard::EMPTY, [0; ALL_LANES]);
         Entry { family, theme, label: None, side, place, piece: None, lanes, value }
     }
@@ -72,7 +72,7 @@ pub struct Ledger {
     pub entries: Vec<Entry>,
     pub blend: Blend,
     /// What a centipawn in each lane is worth to White, by side.
-    pub(super) factors: [[f64; ALL_LANES]; 2],
+    pub factors: [[f64; ALL_LANES]; 2],
     /// What the tables of each family add up to for White, by the side that they count for.
     families: [[f64; 2]; Family::ALL.len()],
 }

@@ -5,9 +5,9 @@
 //! and [`Coefficients`] keeps the sparse vector for the tuner.
 
 mod attacks;
-mod baseline;
 mod blend;
 mod coefficients;
+mod drawishness;
 mod draws;
 mod evaluator;
 mod features;
@@ -24,12 +24,11 @@ mod theme;
 mod weights;
 mod weights_file;
 
-pub use baseline::Baseline;
-pub use blend::{ALL_LANES, Blend, LANES, PHASES};
+pub use blend::{ALL_LANES, Blend, LANES, PHASES, phase};
 pub use coefficients::{Coefficients, Side};
 pub use evaluator::{Evaluator, MAX_EVAL};
 pub use features::squares::{FIRST_PLAIN, PAWN_PAIRS, pattern};
-pub use features::{PAWN_TERMS, TERM_COUNT, floors, mating_side, tables};
+pub use features::{PAWN_TERMS, TERM_COUNT, floors, material_lead, mating_side, tables};
 pub use ledger::{Entry, Ledger};
 pub use scaling::Scaling;
 pub use term::{Definition, Family};

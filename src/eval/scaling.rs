@@ -28,7 +28,7 @@ const RUNNER: Axis = steps(&["none", "2nd-4th", "5th", "6th", "7th"]);
 const KING_RANK: Axis = steps(&["1st", "2nd", "3rd", "4th", "beyond"]);
 
 // Of two like axes, the first is the stronger side's.
-terms! { Endgame after 0;
+terms! { Endgame from 0;
     LEAD: "scale-by-lead" [STAGE, up_to(6)] ~8, Neither, Balance;
     PAWNS: "scale-by-pawns" [STANDING, STAGE, up_to(8)] ~8, Neither, Balance;
     THEIR_PAWNS: "scale-by-enemy-pawns" [STANDING, STAGE, up_to(8)] ~8, Neither, Balance;
@@ -48,7 +48,7 @@ terms! { Endgame after 0;
 }
 
 /// The cells are padded with zeros to a power of two, so that a mask replaces the bounds check.
-const SLOTS: usize = END.next_power_of_two();
+const SLOTS: usize = end_of(0, DEFINITIONS, DEFINITIONS.len()).next_power_of_two();
 
 /// The percent that each cell adds to the scale.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -250,9 +250,9 @@ impl Table<0> {
 }
 
 /// Declares the tables of one file as `CONSTANT: "key" [axes] ~spread, Sense, Theme, "name";`.
-/// They follow those of the module named after `after`.
+/// Their terms are numbered from the one after `from`.
 macro_rules! terms {
-    ($family:ident after $start:expr;
+    ($family:ident from $start:expr;
      $($(#[$doc:meta])* $table:ident: $key:literal [$($axis:expr),*] ~$spread:literal,
        $sense:expr, $theme:ident $(, $name:literal)?;)+
     ) => {
@@ -270,7 +270,6 @@ macro_rules! terms {
                 name: [$(Some($name),)? None][0],
             }
         ),+];
-        pub const END: usize = $crate::eval::term::end_of($start, DEFINITIONS, DEFINITIONS.len());
 
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         enum Order { $($table),+ }

@@ -6,6 +6,7 @@ use shakmaty::{Color, EnPassantMode, Position as _, Square};
 use super::pawn_leanings::Circumstances;
 use super::scaling::Skeleton;
 use super::*;
+use crate::analysis::baseline::Baseline;
 use crate::board::Game;
 use crate::board::tests::{crowded_positions, game, random_positions};
 
@@ -165,35 +166,6 @@ fn the_ledger_adds_up_to_the_score() {
             assert_eq!(total, for_white(&mut evaluator, game), "{}", game.fen());
         }
     }
-}
-
-#[test]
-fn no_flaw_counts_for_its_owner_and_no_asset_against() {
-    let (baseline, mut judged) = (Baseline::new(Weights::built_in()), 0);
-    for game in random_positions(6, 40).iter().step_by(5) {
-        for entry in baseline.ledger(game.position()).entries {
-            let sign = match entry.theme {
-                Theme::Pin | Theme::IsolatedPawn | Theme::DoubledPawn | Theme::BackwardPawn => -1.0,
-                Theme::BishopPair | Theme::Outpost | Theme::PawnChain | Theme::Castling => 1.0,
-                _ => continue,
-            };
-            judged += 1;
-            assert!(sign * entry.worth() > -1e-6, "{} in {}", entry.name(), game.fen());
-        }
-    }
-    assert!(judged > 1000);
-}
-
-#[test]
-fn a_term_in_degrees_is_named_for_how_it_departs_from_the_usual() {
-    let position = game("2b1k3/1p1b1p2/p1p1p1p1/P1PpP1P1/1P1P1P2/3B4/8/4K3 w - -");
-    let ledger = Baseline::new(Weights::built_in()).ledger(position.position());
-    let names = |square: Square| -> Vec<String> {
-        ledger.entries.iter().filter(|e| e.place == square.into()).map(Entry::name).collect()
-    };
-    assert!(names(Square::D3).contains(&"good bishop".to_owned()));
-    assert!(names(Square::C8).contains(&"bad bishop".to_owned()));
-    assert!(names(Square::C8).contains(&"passive bishop".to_owned()));
 }
 
 #[test]

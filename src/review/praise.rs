@@ -6,6 +6,7 @@ use shakmaty::{Role, Square};
 
 use super::judge::loss;
 use super::verdict::{Judgement, Mark};
+use crate::analysis::baseline::Baseline;
 use crate::analysis::comparison::Branch;
 use crate::analysis::examiner::Examiner;
 use crate::analysis::finding::{Finding, Part, Point, Stake};
@@ -104,7 +105,7 @@ impl Examiner<'_> {
             moves: [&[mv], &reply.moves[..]].concat(),
             ..reply
         };
-        let branch = Branch::new(game, &line, self.engine.baseline());
+        let branch = Branch::new(game, &line, &Baseline::of(self.engine));
         let answered = game.after(&line.moves[..line.moves.len().min(3)]);
         let haul = Haul::between(game.position(), answered.position(), branch.mover());
         let piece = man_at(branch.position(1), line.moves[1].to())?;

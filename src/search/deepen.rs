@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
+use super::clock::TimeManager;
 use super::node::RootNode;
 use super::searcher::Search;
 use super::task::RootMove;
-use super::time_manager::TimeManager;
 use super::vote::Poll;
 use super::{Ballot, Bound, Line, Progress, Score, params};
 use crate::board::{Ending, Move};

@@ -3,6 +3,7 @@
 //! Start with `deepen.rs` for the root and `node.rs` for the tree. The search prints nothing and
 //! starts no thread: a [`Searcher`] runs a [`Task`] and reports [`Progress`] to its caller.
 
+pub mod clock;
 mod correction;
 mod deepen;
 mod depth;
@@ -11,6 +12,7 @@ mod learn;
 mod mating;
 mod node;
 mod noise;
+#[cfg_attr(not(feature = "cluster"), allow(dead_code))]
 mod outbox;
 pub mod params;
 mod picker;
@@ -27,7 +29,6 @@ mod task;
 mod tests;
 #[cfg(test)]
 mod textbook;
-mod time_manager;
 mod transposition;
 mod vote;
 

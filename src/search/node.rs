@@ -480,7 +480,7 @@ impl Search<'_> {
         let (key, entry) = (node.position.key(), TtEntry { mv, score, eval, depth, bound, was_pv });
         self.tt.store(key, entry);
         // Only a cluster has an outbox, so other builds do not pay for the question.
-        if cfg!(any(feature = "cluster", test))
+        if cfg!(feature = "cluster")
             && depth > 0
             && let Some(outbox) = &self.task.outbox
         {

@@ -190,6 +190,7 @@ impl TranspositionTable {
     }
 
     /// Stores an entry from another table. It comes late, so it yields to any deeper one.
+    #[cfg(feature = "cluster")]
     pub fn import(&self, key: u64, entry: TtEntry) {
         if self.probe(key).is_none_or(|known| known.depth <= entry.depth) {
             self.store(key, entry);

@@ -33,6 +33,7 @@ impl BallotBox {
         self.0.send(ballot).expect("the box holds both ends");
     }
 
+    #[cfg(feature = "cluster")]
     pub fn is_empty(&self) -> bool {
         self.1.is_empty()
     }

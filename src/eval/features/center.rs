@@ -8,7 +8,7 @@ use crate::eval::attacks::Attacks;
 use crate::eval::sink::Sink;
 use crate::eval::term::{cases, terms, up_to};
 
-terms! { CenterControl after super::mobility::END;
+terms! { CenterControl from super::File::center.start();
     OCCUPIED: "center-occupation" [cases(&["pawn", "piece"])] ~30, Neither, Center;
     ATTACKED: "center-attack" [cases(&["pawn", "piece"])] ~15, Neither, Center;
     UNCONTESTED: "center-uncontested" [] ~15, Neither, Center;

@@ -8,7 +8,7 @@ use crate::board::geometry::{edge_distance, rank_edge_distance, shade_of, west};
 use crate::eval::sink::Sink;
 use crate::eval::term::{Term, steps, terms};
 
-terms! { Endgame after super::threats::END;
+terms! { Endgame from super::File::endgame.start();
     EDGE: "bare-king-at-edge" [] ~100, Asset, WonEnding, "bare king driven to the edge";
     CORNER: "bare-king-in-bishop-corner" [] ~100, Asset, WonEnding, "bare king driven to the bishop's corner";
     KINGS_CLOSE: "king-closing-in" [] ~100, Asset, WonEnding, "king closing in";

@@ -24,7 +24,7 @@ const WHICH_FILE: Axis = cases(&["beside-king", "king-file"]);
 /// The rank of the nearest pawn on a file, as the defender counts.
 const PAWN_RANK: Axis = steps(&["none", "2nd", "3rd", "4th", "5th", "6th", "7th"]);
 
-terms! { KingSafety after super::passers::END;
+terms! { KingSafety from super::File::king_safety.start();
     SHELTER: "pawn-shelter" [WHICH_FILE, FILE_PAIRS, PAWN_RANK] ~30, Neither, Shelter;
     STORM: "pawn-storm" [cases(&["free", "blocked"]), FILE_PAIRS, PAWN_RANK] ~30, Neither, Shelter;
     OPEN_FILE: "open-file-at-king" [WHICH_FILE] ~25, Neither, Shelter;

@@ -19,7 +19,7 @@ const fn surplus(most: usize) -> Axis {
     steps(SURPLUS.split_at(4 - most).1.split_at(2 * most + 1).0)
 }
 
-terms! { Material after 0;
+terms! { Material from super::File::material.start();
     PIECE: "material" [MEN] ~2000, Neither, Material, "{0}";
     BISHOP_PAIR: "bishop-pair" [] ~60, Asset, BishopPair, "bishop pair";
     /// By the number of the side's own pawns.

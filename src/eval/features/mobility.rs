@@ -8,7 +8,7 @@ use crate::eval::attacks::Attacks;
 use crate::eval::sink::Sink;
 use crate::eval::term::{PIECES, piece_index, terms, up_to};
 
-terms! { Mobility after super::king_safety::END;
+terms! { Mobility from super::File::mobility.start();
     KNIGHT: "knight-mobility" [up_to(8).rising()] ~50, Neither, Mobility;
     BISHOP: "bishop-mobility" [up_to(13).rising()] ~50, Neither, Mobility;
     ROOK: "rook-mobility" [up_to(14).rising()] ~50, Neither, Mobility;

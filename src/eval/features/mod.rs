@@ -28,32 +28,45 @@ pub use passers::passed_pawns;
 
 use super::attacks::Attacks;
 use super::sink::Sink;
-use super::term::{Definition, Term};
+use super::term::{Definition, Term, end_of};
 use crate::board::Position;
 
-/// In the order in which the files' `terms!` follow each other.
-const DEFINITIONS: [&[Definition]; 11] = [
-    material::DEFINITIONS,
-    pawns::DEFINITIONS,
-    passers::DEFINITIONS,
-    king_safety::DEFINITIONS,
-    mobility::DEFINITIONS,
-    center::DEFINITIONS,
-    threats::DEFINITIONS,
-    endgame::DEFINITIONS,
-    pawn_endings::DEFINITIONS,
-    placement::DEFINITIONS,
-    squares::DEFINITIONS,
-];
+/// Makes `File`, which names each file, and `DEFINITIONS`, which holds the tables of each.
+macro_rules! files_in_order {
+    ($($file:ident),+) => {
+        #[allow(non_camel_case_types)]
+        enum File { $($file),+ }
+        const DEFINITIONS: &[&[Definition]] = &[$($file::DEFINITIONS),+];
+    };
+}
 
-pub const TERM_COUNT: usize = squares::END;
+// The order of the terms. Those with pawn leanings are together, and the plain ones come last.
+files_in_order! {
+    material, pawns, passers, king_safety, mobility, center, threats, endgame, pawn_endings,
+    placement, squares
+}
+
+impl File {
+    /// The first term of its tables.
+    const fn start(self) -> Term {
+        terms_in_first(self as usize)
+    }
+}
+
+const fn terms_in_first(files: usize) -> usize {
+    let Some(last) = files.checked_sub(1) else { return 0 };
+    end_of(terms_in_first(last), DEFINITIONS[last], DEFINITIONS[last].len())
+}
+
+pub const TERM_COUNT: usize = terms_in_first(DEFINITIONS.len());
 /// The terms that have pawn leanings: those of the structure, the passed pawns and the shelter.
-pub const PAWN_TERMS: Range<Term> = material::END..king_safety::END_OF_SHELTER;
+pub const PAWN_TERMS: Range<Term> = File::pawns.start()..king_safety::END_OF_SHELTER;
 
 /// Every table, with its first term.
 pub fn tables() -> impl Iterator<Item = (Term, &'static Definition)> {
     DEFINITIONS
-        .into_iter()
+        .iter()
+        .copied()
         .flatten()
         .scan(0, |next, table| Some((std::mem::replace(next, *next + table.size()), table)))
 }

@@ -14,7 +14,7 @@ use crate::eval::term::{Axis, FILE_PAIRS, RANKS, ROLES, Term, cases, terms, up_t
 const DEFENDERS: Axis = cases(&["none", "knight", "bishop", "rook", "queen", "two", "more"]);
 const FREEDOM: Axis = cases(&["blockaded", "held-back", "able-to-advance", "with-a-free-path"]);
 
-terms! { PawnStructure after super::pawns::END;
+terms! { PawnStructure from super::File::passers.start();
     PASSED: "passed-pawn" [RANKS.rising()] ~150, Neither, Passer;
     PASSED_FILE: "passed-pawn-file" [FILE_PAIRS] ~20, Neither, Passer;
     CONNECTED: "connected-passer" [RANKS] ~30, Neither, Passer;

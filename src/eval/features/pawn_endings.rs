@@ -10,7 +10,7 @@ use crate::eval::kpk;
 use crate::eval::sink::Sink;
 use crate::eval::term::{TURN, Term, cases, terms, up_to};
 
-terms! { Endgame after super::endgame::END;
+terms! { Endgame from super::File::pawn_endings.start();
     OPPOSITION: "opposition" [] ~40, Asset, Ending, "opposition";
     /// By our king's and their king's distance from the nearest enemy pawn that no pawn defends.
     RAID: "king-raid" [TURN, up_to(7), up_to(7)] ~50, Neither, Ending;

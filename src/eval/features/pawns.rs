@@ -12,7 +12,7 @@ use crate::eval::term::{Axis, FILE_PAIRS, OWNER, PAWN_RANKS, RANKS, cases, terms
 /// Whether an enemy pawn stands ahead on the file.
 const FILE_STATE: Axis = cases(&["half-open", "closed"]);
 
-terms! { PawnStructure after super::material::END;
+terms! { PawnStructure from super::File::pawns.start();
     ISOLATED: "isolated-pawn" [FILE_STATE, FILE_PAIRS] ~20, Flaw, IsolatedPawn, "isolated pawn";
     DOUBLED: "doubled-pawn" [cases(&["connected", "isolated"]), FILE_PAIRS] ~25, Flaw, DoubledPawn, "doubled pawn";
     BACKWARD: "backward-pawn" [FILE_STATE, RANKS] ~15, Flaw, BackwardPawn, "backward pawn";

@@ -9,7 +9,7 @@ use crate::eval::attacks::Attacks;
 use crate::eval::sink::Sink;
 use crate::eval::term::{MINORS, cases, piece_index, terms, up_to};
 
-terms! { Placement after super::pawn_endings::END;
+terms! { Placement from super::File::placement.start();
     OUTPOST: "outpost" [MINORS, cases(&["unsupported", "supported"])] ~35, Asset, Outpost, "outpost";
     OUTPOST_IN_REACH: "outpost-in-reach" [MINORS] ~20, Asset, Space, "outpost within a {0}'s reach";
     BEHIND_PAWN: "minor-behind-pawn" [MINORS] ~15, Neither, Placement;

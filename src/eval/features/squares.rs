@@ -26,7 +26,7 @@ const PIECES_AND_KING: Axis = cases(ROLES.labels.split_at(1).1);
 const KING_RANK: Axis = steps(&["1st", "2nd", "3rd-4th", "beyond"]);
 const QUEENSIDE: Axis = steps(FILES.labels.split_at(4).0);
 
-terms! { Placement after super::placement::END;
+terms! { Placement from super::File::squares.start();
     /// The board is mirrored so that the side's own king stands on the e- to h-files.
     SQUARE: "square" [ROLES, RANKS, FILES] ~25, Neither, Placement;
     /// By the gap in ranks and in files.

@@ -11,7 +11,7 @@ use crate::eval::term::{Axis, MEN, PIECES, ROLES, TURN, cases, piece_index, term
 
 const GUARD: Axis = cases(&["loose", "defended"]);
 
-terms! { Threats after super::center::END;
+terms! { Threats from super::File::threats.start();
     TEMPO: "tempo" [] ~40, Asset, Tempo, "right to move";
     /// By the cheapest attacker.
     ON_PIECE: "threat" [TURN, GUARD, ROLES, PIECES] ~60, Asset, Threat, "{2} attack on a {1} {3}";

@@ -1,12 +1,12 @@
 //! When another iteration is not worth its time.
 
-use super::searcher::Search;
-use super::{Line, Score, params};
 use crate::board::Move;
+use crate::search::searcher::Search;
+use crate::search::{Line, Score, params};
 
 /// How the best move and its score have behaved from one iteration to the next.
 #[derive(Default)]
-pub(super) struct TimeManager {
+pub struct TimeManager {
     best: Move,
     /// For how many iterations the best move has stayed the same.
     streak: i32,
@@ -41,7 +41,7 @@ impl TimeManager {
 }
 
 impl Search<'_> {
-    pub(super) fn has_enough(&mut self, line: &Line, manager: &mut TimeManager) -> bool {
+    pub fn has_enough(&mut self, line: &Line, manager: &mut TimeManager) -> bool {
         let task = self.task;
         let mate = line.score.moves_to_mate().filter(|&moves| moves > 0);
         let found_mate = mate.zip(task.request.mate).is_some_and(|(found, wanted)| found <= wanted);
@@ -64,8 +64,8 @@ impl Search<'_> {
 mod tests {
     use shakmaty::Square;
 
-    use super::super::Bound;
     use super::*;
+    use crate::search::Bound;
 
     /// The factor after iterations that score 0 and choose these moves.
     fn factor(targets: &[Square], last_move: Option<i32>, average: i32, node_share: f64) -> f64 {

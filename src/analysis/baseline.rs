@@ -2,13 +2,13 @@
 //! centipawns, but so is any knight's, and the difference is what a player cares about.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use shakmaty::Role;
 
-use super::blend::phase;
-use super::{ALL_LANES, Entry, Family, Ledger, Theme, Weights};
 use crate::board::{Game, Position};
+use crate::engine::Engine;
+use crate::eval::{ALL_LANES, Entry, Family, Ledger, Theme, Weights, phase};
 
 /// Quiet positions from the engine's own games.
 const SAMPLE: &str = include_str!("usual.epd");
@@ -48,6 +48,14 @@ pub struct Baseline {
 }
 
 impl Baseline {
+    /// The one for an engine's weights. It takes a moment to make, so the last is remembered.
+    pub fn of(engine: &Engine) -> Arc<Baseline> {
+        static LAST: Mutex<Option<Arc<Baseline>>> = Mutex::new(None);
+        let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        last.take_if(|known| !Arc::ptr_eq(&known.weights, engine.weights()));
+        last.get_or_insert_with(|| Baseline::new(engine.weights().clone()).into()).clone()
+    }
+
     pub fn new(weights: Arc<Weights>) -> Baseline {
         let mut seen: HashMap<_, Vec<Seen>> = HashMap::new();
         for fen in SAMPLE.lines() {
@@ -117,5 +125,44 @@ fn charge_pins(entries: &mut [Entry]) {
         {
             entries[pin].value += std::mem::take(&mut entries[mobility].value);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::Square;
+
+    use super::*;
+    use crate::board::tests::{game, random_positions};
+
+    #[test]
+    fn no_flaw_counts_for_its_owner_and_no_asset_against() {
+        let (baseline, mut judged) = (Baseline::new(Weights::built_in()), 0);
+        for game in random_positions(6, 40).iter().step_by(5) {
+            for entry in baseline.ledger(game.position()).entries {
+                let sign = match entry.theme {
+                    Theme::Pin | Theme::IsolatedPawn | Theme::DoubledPawn | Theme::BackwardPawn => {
+                        -1.0
+                    }
+                    Theme::BishopPair | Theme::Outpost | Theme::PawnChain | Theme::Castling => 1.0,
+                    _ => continue,
+                };
+                judged += 1;
+                assert!(sign * entry.worth() > -1e-6, "{} in {}", entry.name(), game.fen());
+            }
+        }
+        assert!(judged > 1000);
+    }
+
+    #[test]
+    fn a_term_in_degrees_is_named_for_how_it_departs_from_the_usual() {
+        let position = game("2b1k3/1p1b1p2/p1p1p1p1/P1PpP1P1/1P1P1P2/3B4/8/4K3 w - -");
+        let ledger = Baseline::new(Weights::built_in()).ledger(position.position());
+        let names = |square: Square| -> Vec<String> {
+            ledger.entries.iter().filter(|e| e.place == square.into()).map(Entry::name).collect()
+        };
+        assert!(names(Square::D3).contains(&"good bishop".to_owned()));
+        assert!(names(Square::C8).contains(&"bad bishop".to_owned()));
+        assert!(names(Square::C8).contains(&"passive bishop".to_owned()));
     }
 }
