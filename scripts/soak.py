@@ -27,9 +27,9 @@ def children(pid: int) -> list[int]:
 
 def chess960_openings(count: int) -> Path:
     """Random starting positions: bishops on both colours, and the king between the rooks."""
-    dice, rows = random.Random(1), list[str]()
+    rng, rows = random.Random(1), list[str]()
     while len(rows) < count:
-        row = "".join(dice.sample("rnbqkbnr", 8))
+        row = "".join(rng.sample("rnbqkbnr", 8))
         if (row.find("b") + row.rfind("b")) % 2 and row.find("r") < row.find("k") < row.rfind("r"):
             rows.append(f"{row}/pppppppp/8/8/8/8/PPPPPPPP/{row.upper()} w KQkq - 0 1\n")
     path = WORK / "soak-chess960.epd"

@@ -76,22 +76,22 @@ class Tune:
         return self.limit, self.games, self.games_a_step, self.seed, starts
 
     def perturb(self, games_before: int) -> Step:
-        """A step's dice depend only on its place, so a resumed run has the same ones."""
-        dice = random.Random(f"{self.seed} {games_before}")
+        """A step's random numbers depend only on its place, so a resumed run has the same ones."""
+        rng = random.Random(f"{self.seed} {games_before}")
         progress = (games_before + self.games_a_step) / self.games
         widening = progress**-GAMMA
         gain = ((STABILITY + 1) / (STABILITY + progress)) ** ALPHA
-        signs = [dice.choice((-1, 1)) for _ in self.parameters]
+        signs = [rng.choice((-1, 1)) for _ in self.parameters]
         plus: Values = {}
         minus: Values = {}
         shifts: list[float] = []
         for each, sign in zip(self.parameters, signs, strict=True):
             # Rounding at random lets a whole-number parameter feel a step of less than one.
-            offset, dither = sign * each.step * widening, dice.random()
+            offset, dither = sign * each.step * widening, rng.random()
             plus[each.name] = int(each.within_range(math.floor(each.value + offset + dither)))
             minus[each.name] = int(each.within_range(math.floor(each.value - offset + dither)))
             shifts.append(sign * each.rate * each.step * gain / widening)
-        return Step(plus, minus, dice.randrange(1, 2**31), shifts)
+        return Step(plus, minus, rng.randrange(1, 2**31), shifts)
 
     def learn(self, step: Step, lead: float) -> None:
         for each, shift in zip(self.parameters, step.shifts, strict=True):

@@ -8,7 +8,7 @@ use crate::board::Game;
 use crate::engine::book::Book;
 use crate::eval::{Evaluator, Ledger, Weights};
 use crate::formats::epd::Epd;
-use crate::formats::pgn::Chunks;
+use crate::formats::pgn::RawGames;
 use crate::text::Lines;
 use crate::train::dataset::Dataset;
 use crate::train::record;
@@ -42,11 +42,11 @@ pub fn parse(input: &[u8]) {
             }))
         }
         b'p' => {
-            for sheet in
-                Chunks::new(Lines::new(bytes)).flatten().filter_map(|chunk| chunk.read().ok()?)
+            for pgn_game in
+                RawGames::new(Lines::new(bytes)).flatten().filter_map(|raw| raw.read().ok()?)
             {
-                sheet.games().pop().into_iter().for_each(exercise);
-                assert!(sheet.to_string().contains(&sheet.result));
+                pgn_game.games().pop().into_iter().for_each(exercise);
+                assert!(pgn_game.to_string().contains(&pgn_game.result));
             }
         }
         _ => {}

@@ -47,9 +47,9 @@ def test_the_error_comes_from_pairs_and_not_from_games():
 
 
 def test_the_interval_holds_the_truth_nineteen_times_in_twenty():
-    dice, held = random.Random(1), 0
+    rng, held = random.Random(1), 0
     for _ in range(1000):
-        pairs = [dice.choices([1, 0.5, 0], [0.35, 0.45, 0.2], k=2) for _ in range(100)]
+        pairs = [rng.choices([1, 0.5, 0], [0.35, 0.45, 0.2], k=2) for _ in range(100)]
         elo, error = Result(pairs, []).elo()
         held += abs(elo - to_elo(0.575)) <= error
     assert 930 <= held <= 970

@@ -22,9 +22,9 @@ def contest(step):
         return -(((values["margin"] - 220) / 15) ** 2) - 4 * (values["depth"] - 6) ** 2
 
     plus, minus = step.plus, step.minus
-    dice, chance = random.Random(step.seed), 1 / (1 + 10 ** ((elo(minus) - elo(plus)) / 400))
+    rng, chance = random.Random(step.seed), 1 / (1 + 10 ** ((elo(minus) - elo(plus)) / 400))
     assert all(0 <= each["margin"] <= 400 and 1 <= each["depth"] <= 9 for each in (plus, minus))
-    return sum(1 if dice.random() < chance else -1 for _ in range(16))
+    return sum(1 if rng.random() < chance else -1 for _ in range(16))
 
 
 def finish(tune):

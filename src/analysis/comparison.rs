@@ -6,7 +6,7 @@ use serde::Serialize;
 use shakmaty::{Color, Role};
 
 use super::baseline::Baseline;
-use super::material::{self, Haul, material_lead};
+use super::material::{self, MaterialDiff, material_lead};
 use super::men::worth;
 use super::quote::Quote;
 use super::score::WhiteScore;
@@ -98,8 +98,8 @@ impl Branch {
     }
 
     /// What the mover gains along it.
-    pub fn haul(&self) -> Haul {
-        Haul::between(self.position(0), self.end().position(), self.mover())
+    pub fn diff(&self) -> MaterialDiff {
+        MaterialDiff::between(self.position(0), self.end().position(), self.mover())
     }
 
     /// The man that the mover takes back, to finish an exchange that was under way at the start.
@@ -107,7 +107,7 @@ impl Branch {
         let recapture = material::recapture(&self.games[0])?;
         let victim = self.position(0).victim(recapture)?;
         let is_at_once = self.moves.first()?.to() == recapture.to();
-        (is_at_once || self.haul().pawns() >= worth(victim)).then_some(victim)
+        (is_at_once || self.diff().pawns() >= worth(victim)).then_some(victim)
     }
 
     /// Whether the line soon comes back to a position that it has been in. A repetition at the
@@ -115,7 +115,7 @@ impl Branch {
     pub fn repeats(&self) -> bool {
         self.score == Score::DRAW
             && self.moves.len() <= LONGEST + 2
-            && self.end().trail().is_repetition(self.moves.len() + 1)
+            && self.end().key_history().is_repetition(self.moves.len() + 1)
     }
 
     /// Whether the score comes from the ledger at all, and not from a mate or a draw.
@@ -153,14 +153,14 @@ impl Comparison {
 
     /// What the mover gains in the better line and in the worse, counted from before any exchange
     /// under way.
-    pub fn hauls(&self) -> (Haul, Haul) {
+    pub fn hauls(&self) -> (MaterialDiff, MaterialDiff) {
         let due = self.better.taken_back();
-        (self.better.haul().without(due), self.worse.haul().without(due))
+        (self.better.diff().without(due), self.worse.diff().without(due))
     }
 
     /// The pawns' worth of material that the worse line costs, beside the better.
     pub fn material_cost(&self) -> i32 {
-        self.better.haul().pawns() - self.worse.haul().pawns()
+        self.better.diff().pawns() - self.worse.diff().pawns()
     }
 
     /// The terms that differ between the two ends, largest first.

@@ -79,7 +79,7 @@ impl Examiner<'_> {
         }
         // A pawn that falls some moves later does not hide a threat of more.
         let wins_a_pawn =
-            |finding: &Finding| matches!(finding.point, Point::Material(haul) if haul.pawns() == 1);
+            |finding: &Finding| matches!(finding.point, Point::Material(diff) if diff.pawns() == 1);
         let is_slight = |merit: &Finding| {
             wins_a_pawn(merit) && merit.motif.is_none() && merit.line.moves.len() > 1
         };

@@ -4,7 +4,7 @@ use serde::Serialize;
 use shakmaty::{Bitboard, Role};
 
 use super::deeds::Deed;
-use super::material::Haul;
+use super::material::MaterialDiff;
 use super::men::Man;
 use super::motifs::{Kind, Motif};
 use super::quote::Quote;
@@ -78,17 +78,17 @@ pub enum Point {
     Resistance(i32),
     TablebaseWin,
     Draw(Draw),
-    Material(Haul),
+    Material(MaterialDiff),
     /// It wins this, but only after the moves that are quoted.
-    LaterMaterial(Haul),
+    LaterMaterial(MaterialDiff),
     /// It loses too, but only this.
-    SmallerLoss(Haul),
+    SmallerLoss(MaterialDiff),
     /// It gives this up, and gets enough for it.
-    Sacrifice(Haul),
+    Sacrifice(MaterialDiff),
     /// It gives this up, and does not.
-    UnsoundSacrifice(Haul),
+    UnsoundSacrifice(MaterialDiff),
     /// It takes this, and pays for it.
-    Grab(Haul),
+    Grab(MaterialDiff),
     Recapture(Role),
     /// It leaves this piece to be taken, and rightly.
     Offer(Man),
@@ -123,7 +123,7 @@ impl Finding {
     /// forced into, is only told where nothing else is found.
     pub fn is_plain(&self) -> bool {
         match &self.point {
-            Point::LaterMaterial(haul) => haul.pawns() > 1,
+            Point::LaterMaterial(diff) => diff.pawns() > 1,
             point => *point != Point::Draw(Draw::Repetition),
         }
     }

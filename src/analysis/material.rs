@@ -10,18 +10,18 @@ const MEN: [Role; 5] = [Role::Pawn, Role::Knight, Role::Bishop, Role::Rook, Role
 
 /// The men that a side has gained on the other, by role. Those that it has lost count below zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Haul([i32; 5]);
+pub struct MaterialDiff([i32; 5]);
 
-impl Haul {
+impl MaterialDiff {
     /// What a side has that the other lacks.
-    pub fn lead(position: &Position, side: Color) -> Haul {
+    pub fn lead(position: &Position, side: Color) -> MaterialDiff {
         let count = |side: Color, role: Role| position.pieces(side, role).count() as i32;
-        Haul(MEN.map(|role| count(side, role) - count(!side, role)))
+        MaterialDiff(MEN.map(|role| count(side, role) - count(!side, role)))
     }
 
-    pub fn between(before: &Position, after: &Position, side: Color) -> Haul {
-        let (before, after) = (Haul::lead(before, side), Haul::lead(after, side));
-        Haul(MEN.map(|role| after.count(role) - before.count(role)))
+    pub fn between(before: &Position, after: &Position, side: Color) -> MaterialDiff {
+        let (before, after) = (MaterialDiff::lead(before, side), MaterialDiff::lead(after, side));
+        MaterialDiff(MEN.map(|role| after.count(role) - before.count(role)))
     }
 
     pub fn count(self, role: Role) -> i32 {
@@ -32,13 +32,13 @@ impl Haul {
         MEN.into_iter().map(|role| self.count(role) * worth(role)).sum()
     }
 
-    pub fn without(self, man: Option<Role>) -> Haul {
-        Haul(MEN.map(|role| self.count(role) - i32::from(man == Some(role))))
+    pub fn without(self, man: Option<Role>) -> MaterialDiff {
+        MaterialDiff(MEN.map(|role| self.count(role) - i32::from(man == Some(role))))
     }
 
     /// The same as the other side sees it.
-    pub fn reversed(self) -> Haul {
-        Haul(self.0.map(|count| -count))
+    pub fn reversed(self) -> MaterialDiff {
+        MaterialDiff(self.0.map(|count| -count))
     }
 
     /// A rook for a minor piece.

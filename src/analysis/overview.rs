@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use shakmaty::{Color, Role};
 
-use super::material::Haul;
+use super::material::MaterialDiff;
 use super::men::{Man, men_on};
 use super::statement::{Statement, Term};
 use super::{side_name, words};
@@ -114,13 +114,13 @@ fn largest(terms: &[&Term], count: usize) -> Vec<Row> {
 }
 
 fn material_heading(position: &Position) -> String {
-    let side = Color::from_white(Haul::lead(position, Color::White).pawns() >= 0);
-    match Haul::lead(position, side) {
+    let side = Color::from_white(MaterialDiff::lead(position, Color::White).pawns() >= 0);
+    match MaterialDiff::lead(position, side) {
         lead if lead.gains().is_empty() => "Material is level".to_owned(),
         lead if lead.reversed().gains().is_empty() => {
-            format!("Material: {} is {} up", side_name(side), words::haul(lead))
+            format!("Material: {} is {} up", side_name(side), words::diff(lead))
         }
-        lead => format!("Material: {} has {}", side_name(side), words::haul(lead)),
+        lead => format!("Material: {} has {}", side_name(side), words::diff(lead)),
     }
 }
 

@@ -6,7 +6,7 @@ use shakmaty::{Color, Role};
 use super::comparison::{Branch, Comparison};
 use super::deeds;
 use super::finding::{Draw, Finding, Part, Point, Slip};
-use super::material::Haul;
+use super::material::MaterialDiff;
 use super::men::Man;
 use super::motifs::{Combination, Kind, Motif};
 use crate::board::Ending;
@@ -76,9 +76,10 @@ impl Branch {
     }
 
     /// What the side of `part` has gained after some plies, beyond a recapture that was `due`.
-    fn won(&self, part: Part, plies: usize, due: Option<Role>) -> Haul {
-        let haul = Haul::between(self.position(0), self.position(plies), self.mover()).without(due);
-        if part == Part::Allowed { haul.reversed() } else { haul }
+    fn won(&self, part: Part, plies: usize, due: Option<Role>) -> MaterialDiff {
+        let diff = MaterialDiff::between(self.position(0), self.position(plies), self.mover())
+            .without(due);
+        if part == Part::Allowed { diff.reversed() } else { diff }
     }
 
     /// How the side of `part` wins material.
@@ -87,22 +88,22 @@ impl Branch {
         let plies = combination.plies_to_win()?;
         // What falls later on is not the work of these moves, but what they cost is.
         let last = self.won(part, self.moves.len(), due);
-        let haul = Some(self.won(part, self.settled(first + plies - 1), due))
-            .filter(|haul| (1..=last.pawns()).contains(&haul.pawns()))
+        let diff = Some(self.won(part, self.settled(first + plies - 1), due))
+            .filter(|diff| (1..=last.pawns()).contains(&diff.pawns()))
             .unwrap_or(last);
-        let longest = if haul.pawns() > 1 { LONGEST_WIN } else { LONGEST_PAWN_WIN };
+        let longest = if diff.pawns() > 1 { LONGEST_WIN } else { LONGEST_PAWN_WIN };
         let mut motif = motifs.into_iter().find(|motif| motif.kind() != Kind::Promotion);
         motif.take_if(|motif| motif.line.moves.len() > longest);
         let queens =
-            haul.count(Role::Queen) > 0 && combination.moves[plies - 1].promotion().is_some();
+            diff.count(Role::Queen) > 0 && combination.moves[plies - 1].promotion().is_some();
         let (plies, point) = match &motif {
             _ if queens => {
                 let line = self.quote(first, if plies <= longest { plies } else { FIRST_FEW });
                 return Some(Finding::new(part, line, Point::Promotion));
             }
-            Some(motif) => (motif.line.moves.len(), Point::Material(haul)),
-            None if plies <= longest => (plies, Point::Material(haul)),
-            None => (FIRST_FEW, Point::LaterMaterial(haul)),
+            Some(motif) => (motif.line.moves.len(), Point::Material(diff)),
+            None if plies <= longest => (plies, Point::Material(diff)),
+            None => (FIRST_FEW, Point::LaterMaterial(diff)),
         };
         Some(Finding { motif, ..Finding::new(part, self.quote(first, plies), point) })
     }
@@ -113,7 +114,7 @@ impl Branch {
         let standing = self.mover().fold_wb(1, -1) * self.ledgers[0].total();
         let is_quiet = |ply: usize| !self.position(ply).is_noisy(self.moves[ply]);
         let is_offer = self.sacrifice(1).is_some() && is_quiet(1);
-        let is_late_pawn = self.haul().pawns() == 1
+        let is_late_pawn = self.diff().pawns() == 1
             && Combination::new(self, 0).plies_to_win().is_some_and(|plies| plies > FIRST_FEW);
         (is_offer || is_late_pawn) && is_quiet(0) && self.score.value() <= standing
     }
@@ -123,7 +124,7 @@ impl Branch {
         let due = self.taken_back();
         match self.score.moves_to_mate() {
             Some(moves @ 1..) => Some(self.mate(part, moves)),
-            _ if self.haul().without(due).pawns() > 0 && !self.meets_a_gambit() => {
+            _ if self.diff().without(due).pawns() > 0 && !self.meets_a_gambit() => {
                 self.material(part, due, Motif::find(self, part, true))
             }
             _ => None,
@@ -131,14 +132,15 @@ impl Branch {
     }
 
     /// What the side that moves at a ply gives up by it, if it stays given up.
-    pub fn sacrifice(&self, ply: usize) -> Option<Haul> {
+    pub fn sacrifice(&self, ply: usize) -> Option<MaterialDiff> {
         self.moves.get(ply)?;
         let (before, side) = (self.position(ply), self.position(ply).turn());
-        let given = |plies: usize| Haul::between(before, self.position(plies), side).reversed();
+        let given =
+            |plies: usize| MaterialDiff::between(before, self.position(plies), side).reversed();
         let (at_once, in_the_end) = (given(self.settled(ply)), given(self.moves.len()));
         let stays = in_the_end.pawns() > 0
             || at_once.count(Role::Queen).min(in_the_end.count(Role::Queen)) > 0;
-        let least = [at_once, in_the_end].into_iter().min_by_key(|haul| haul.pawns());
+        let least = [at_once, in_the_end].into_iter().min_by_key(|diff| diff.pawns());
         least.filter(|_| at_once.pawns() > 0 && stays)
     }
 
@@ -148,8 +150,8 @@ impl Branch {
         let (position, mv) = (self.position(ply), *self.moves.get(ply)?);
         let piece = Man { role: position.mover(mv), square: mv.to() };
         let is_shot = piece.role != Role::Pawn && !position.see_at_least(mv, -100);
-        let haul = Haul::between(position, self.end().position(), position.turn());
-        (is_shot && haul.pawns() >= 0)
+        let diff = MaterialDiff::between(position, self.end().position(), position.turn());
+        (is_shot && diff.pawns() >= 0)
             .then(|| Finding::new(part, self.quote(ply, 1), Point::Offer(piece)))
     }
 
@@ -231,10 +233,10 @@ impl Comparison {
         let missed = match kept.pawns() {
             1.. if better.meets_a_gambit() => None,
             1.. => better.material(Part::Missed, due, self.motifs(Part::Missed)),
-            _ if worse.haul().pawns() == 0 => better.recapture(Part::Missed),
+            _ if worse.diff().pawns() == 0 => better.recapture(Part::Missed),
             _ => None,
         };
-        let is_lost = got.pawns() < 0 && (worse.haul().pawns() != 0 || missed.is_none());
+        let is_lost = got.pawns() < 0 && (worse.diff().pawns() != 0 || missed.is_none());
         let allowed = worse.material(Part::Allowed, due, self.motifs(Part::Allowed));
         let Some(allowed) = allowed.filter(|_| is_lost) else { return Vec::from_iter(missed) };
         // What the better move wins is told briefly, unless it is the larger part of the gap.

@@ -124,6 +124,6 @@ impl Statement {
         terms.sort_by_key(|term| {
             (families.iter().position(|&family| family == term.family), Reverse(term.cp.abs()))
         });
-        Statement { cp, scale: ledger.blend.scale(), terms }
+        Statement { cp, scale: ledger.blend.winnability(), terms }
     }
 }

@@ -27,7 +27,7 @@ impl Threat {
     /// Whether a move's line keeps well clear of it.
     pub fn is_parried_by(&self, branch: &Branch) -> bool {
         let comes_anyway = branch.moves.get(1) == self.finding.line.moves.first()
-            && (branch.haul().pawns() < 0 || branch.score.is_loss());
+            && (branch.diff().pawns() < 0 || branch.score.is_loss());
         branch.score - -self.score >= SERIOUS && !branch.score.is_loss() && !comes_anyway
     }
 }

@@ -4,7 +4,7 @@ use shakmaty::Role;
 
 use super::comparison::Branch;
 use super::finding::{Draw, Finding, Part, Point, Slip, Stake};
-use super::material::Haul;
+use super::material::MaterialDiff;
 use super::men::worth;
 use super::motifs::Kind;
 use super::{listed, side_name};
@@ -22,18 +22,18 @@ fn army(men: &[(Role, i32)]) -> String {
 }
 
 /// `a rook for a pawn`.
-pub fn haul(haul: Haul) -> String {
-    match (&haul.gains()[..], &haul.reversed().gains()[..]) {
-        _ if haul.is_the_exchange() => "the exchange".to_owned(),
+pub fn diff(diff: MaterialDiff) -> String {
+    match (&diff.gains()[..], &diff.reversed().gains()[..]) {
+        _ if diff.is_the_exchange() => "the exchange".to_owned(),
         (won, []) => army(won),
         (won, given) => format!("{} for {}", army(won), army(given)),
     }
 }
 
 /// The same, to stand before another `for`.
-fn bare(given: Haul) -> String {
+fn bare(given: MaterialDiff) -> String {
     match given.reversed().gains().is_empty() || given.is_the_exchange() {
-        true => haul(given),
+        true => diff(given),
         false => army(&given.gains()),
     }
 }
@@ -62,16 +62,16 @@ impl Finding {
             Point::TablebaseWin => "leads to a won ending, by the tablebases".to_owned(),
             Point::Draw(kind) => format!("reaches {}", draw(kind)),
             Point::Material(won) => match tactic {
-                Some(motif) => format!("{}, winning {}", motif.predicate(), haul(*won)),
-                None => format!("wins {}", haul(*won)),
+                Some(motif) => format!("{}, winning {}", motif.predicate(), diff(*won)),
+                None => format!("wins {}", diff(*won)),
             },
-            Point::LaterMaterial(won) => format!("wins {} in the end", haul(*won)),
-            Point::SmallerLoss(lost) => format!("gives up only {}", haul(*lost)),
+            Point::LaterMaterial(won) => format!("wins {} in the end", diff(*won)),
+            Point::SmallerLoss(lost) => format!("gives up only {}", diff(*lost)),
             Point::Sacrifice(given) => format!("gives up {} for strong play", bare(*given)),
             Point::UnsoundSacrifice(given) => {
-                format!("gives up {}, and gets too little back", haul(*given))
+                format!("gives up {}, and gets too little back", diff(*given))
             }
-            Point::Grab(taken) => format!("grabs {} at too high a price", haul(*taken)),
+            Point::Grab(taken) => format!("grabs {} at too high a price", diff(*taken)),
             Point::Recapture(role) => format!("takes back the {}", role_name(*role)),
             Point::Offer(piece) if self.part == Part::Played => format!("sacrifices {piece}"),
             Point::Offer(piece) => format!("offers {piece} as a tactical shot"),
@@ -109,8 +109,8 @@ impl Finding {
         format!("mate in {moves}{} {line}{how}", if is_whole { ":" } else { ", starting with" })
     }
 
-    fn loss(&self, lost: Haul) -> String {
-        let (line, men) = (&self.line, haul(lost));
+    fn loss(&self, lost: MaterialDiff) -> String {
+        let (line, men) = (&self.line, diff(lost));
         match &self.motif {
             Some(motif) if motif.kind() != Kind::HangingPiece => {
                 format!("loses {men} to {line}, which {}", motif.predicate())
@@ -167,7 +167,7 @@ impl Finding {
             (Part::Played, _) => format!("starts {line}, which {}", self.predicate()),
             (Part::Allowed, Point::Material(lost)) => self.loss(*lost),
             (Part::Allowed, Point::LaterMaterial(lost)) => {
-                format!("loses {} in the end,{after}", haul(*lost))
+                format!("loses {} in the end,{after}", diff(*lost))
             }
             (Part::Allowed, Point::Draw(Draw::KeySquares)) => {
                 format!("gives up the key squares, and the ending is a draw{after}")

@@ -6,10 +6,10 @@ use shakmaty::{Color, Role, Square};
 use super::notation::FenError;
 use super::{Move, Position, geometry, keys};
 
-const LONGEST_TRAIL: usize = 101;
+const LONGEST_HISTORY: usize = 101;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Footprint {
+struct KeyEntry {
     key: u64,
     occupied: u64,
     /// How many of the positions before this one it could repeat.
@@ -18,13 +18,13 @@ struct Footprint {
 
 /// The positions of a game or a search line, the current one last.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Trail(Vec<Footprint>);
+pub struct KeyHistory(Vec<KeyEntry>);
 
-impl Trail {
-    fn starting_at(position: &Position) -> Trail {
-        let mut trail = Trail(Vec::new());
-        trail.push_barrier(position);
-        trail
+impl KeyHistory {
+    fn starting_at(position: &Position) -> KeyHistory {
+        let mut key_history = KeyHistory(Vec::new());
+        key_history.push_barrier(position);
+        key_history
     }
 
     /// Adds the position after a move.
@@ -32,18 +32,18 @@ impl Trail {
     pub fn push(&mut self, position: &Position) {
         let before = self.0.last().map_or(0, |last| last.reversible + 1);
         let reversible = before.min(usize::from(position.halfmoves()));
-        self.0.push(Footprint { key: position.key(), occupied: position.occupied().0, reversible });
+        self.0.push(KeyEntry { key: position.key(), occupied: position.occupied().0, reversible });
     }
 
     /// Adds a position that no repetition reaches across, such as the one after a null move.
     pub fn push_barrier(&mut self, position: &Position) {
         let (key, occupied) = (position.key(), position.occupied().0);
-        self.0.push(Footprint { key, occupied, reversible: 0 });
+        self.0.push(KeyEntry { key, occupied, reversible: 0 });
     }
 
     /// Keeps only what the fifty-move rule lets a game repeat, so that a copy of one stays small.
     fn forget_oldest(&mut self) {
-        self.0.drain(..self.0.len().saturating_sub(LONGEST_TRAIL));
+        self.0.drain(..self.0.len().saturating_sub(LONGEST_HISTORY));
         let newest = self.0.len() - 1;
         self.0[newest].reversible = self.0[newest].reversible.min(newest);
     }
@@ -55,7 +55,7 @@ impl Trail {
 
     /// The current position and those that it could repeat, oldest first.
     #[inline(always)]
-    fn window(&self) -> &[Footprint] {
+    fn window(&self) -> &[KeyEntry] {
         let newest = self.0.len() - 1;
         &self.0[newest - self.0[newest].reversible..]
     }
@@ -84,7 +84,7 @@ impl Trail {
     pub fn can_repeat(&self, position: &Position, ply: usize) -> bool {
         let window = self.window();
         let (newest, us) = (window.len() - 1, position.turn());
-        let leads_to = |earlier: &Footprint| {
+        let leads_to = |earlier: &KeyEntry| {
             let changed = position.occupied() ^ earlier.occupied;
             if changed.count() != 2 {
                 return None;
@@ -108,7 +108,7 @@ impl Trail {
 
     /// Whether any position has stood twice since the last capture or pawn move.
     pub fn has_repeated(&self) -> bool {
-        let mut keys: Vec<u64> = self.window().iter().map(|footprint| footprint.key).collect();
+        let mut keys: Vec<u64> = self.window().iter().map(|entry| entry.key).collect();
         keys.sort_unstable();
         keys.windows(2).any(|pair| pair[0] == pair[1])
     }
@@ -132,44 +132,44 @@ pub enum LastMove {
     Capture { square: Square, victim: Role },
 }
 
-/// A game in progress. Serialised, it keeps what a search needs: its FEN and its trail.
+/// A game in progress. Serialised, it keeps what a search needs: its FEN and its key history.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(into = "(String, Trail)", try_from = "(String, Trail)")]
+#[serde(into = "(String, KeyHistory)", try_from = "(String, KeyHistory)")]
 pub struct Game {
     position: Position,
-    trail: Trail,
+    key_history: KeyHistory,
     move_number: u32,
     last_move: LastMove,
     /// The square that a pawn has just skipped, whether or not it can be taken there.
     pub(super) skipped: Option<Square>,
 }
 
-impl From<Game> for (String, Trail) {
-    fn from(game: Game) -> (String, Trail) {
-        (game.fen(), game.trail)
+impl From<Game> for (String, KeyHistory) {
+    fn from(game: Game) -> (String, KeyHistory) {
+        (game.fen(), game.key_history)
     }
 }
 
-impl TryFrom<(String, Trail)> for Game {
+impl TryFrom<(String, KeyHistory)> for Game {
     type Error = FenError;
 
-    fn try_from((fen, trail): (String, Trail)) -> Result<Game, FenError> {
-        Ok(Game { trail, ..Game::from_fen(&fen)? })
+    fn try_from((fen, key_history): (String, KeyHistory)) -> Result<Game, FenError> {
+        Ok(Game { key_history, ..Game::from_fen(&fen)? })
     }
 }
 
 impl Game {
     pub fn new(position: Position, move_number: u32) -> Game {
-        let trail = Trail::starting_at(&position);
-        Game { trail, position, move_number, last_move: LastMove::Unknown, skipped: None }
+        let key_history = KeyHistory::starting_at(&position);
+        Game { key_history, position, move_number, last_move: LastMove::Unknown, skipped: None }
     }
 
     pub fn position(&self) -> &Position {
         &self.position
     }
 
-    pub fn trail(&self) -> &Trail {
-        &self.trail
+    pub fn key_history(&self) -> &KeyHistory {
+        &self.key_history
     }
 
     /// The number that the next move has on a score sheet.
@@ -197,10 +197,10 @@ impl Game {
         self.skipped = is_leap.then(|| Square::new(mv.from().to_u32().midpoint(mv.to().to_u32())));
         self.position = self.position.play(mv);
         if self.position.halfmoves() == 0 {
-            self.trail.0.clear();
+            self.key_history.0.clear();
         }
-        self.trail.push(&self.position);
-        self.trail.forget_oldest();
+        self.key_history.push(&self.position);
+        self.key_history.forget_oldest();
     }
 
     /// The game after some legal moves.
@@ -226,7 +226,7 @@ impl Game {
         } else if position.is_fifty_move_draw() {
             Some(Ending::FiftyMoves)
         } else {
-            self.trail.is_repetition(0).then_some(Ending::Repetition)
+            self.key_history.is_repetition(0).then_some(Ending::Repetition)
         }
     }
 }

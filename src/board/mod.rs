@@ -17,7 +17,7 @@ pub mod sliders;
 #[cfg(test)]
 pub mod tests;
 
-pub use game::{Ending, Game, LastMove, Trail};
+pub use game::{Ending, Game, KeyHistory, LastMove};
 pub use generate::MAX_MOVES;
 pub use moves::Move;
 pub use notation::{is_check_count, read_san, role_name};

@@ -182,8 +182,8 @@ fn exchanges_are_worth_what_a_player_would_count() {
 fn a_game_ends_on_the_third_occurrence_and_a_search_line_on_the_second() {
     let twice = play(Game::default(), "Nf3 Nf6 Ng1 Ng8");
     assert_eq!(twice.ending(), None);
-    assert!(!twice.trail().is_repetition(4));
-    assert!(twice.trail().is_repetition(5));
+    assert!(!twice.key_history().is_repetition(4));
+    assert!(twice.key_history().is_repetition(5));
     assert_eq!(play(twice, "Nf3 Nf6 Ng1 Ng8").ending(), Some(Ending::Repetition));
 }
 
@@ -193,11 +193,19 @@ fn an_upcoming_repetition_is_seen_exactly_when_a_move_repeats() {
     let mut seen = 0;
     for _ in 0..300 {
         let mut game = game("k7/p1p5/P1P5/8/8/5p1p/5P1P/6RK w - -");
-        while game.ending().is_none() && !game.trail().is_repetition(1000) && game.move_number() < 9
+        while game.ending().is_none()
+            && !game.key_history().is_repetition(1000)
+            && game.move_number() < 9
         {
             let moves = game.position().legal_moves();
-            let repeats = moves.iter().any(|&mv| game.after(&[mv]).trail().is_repetition(1000));
-            assert_eq!(game.trail().can_repeat(game.position(), 1000), repeats, "{}", game.fen());
+            let repeats =
+                moves.iter().any(|&mv| game.after(&[mv]).key_history().is_repetition(1000));
+            assert_eq!(
+                game.key_history().can_repeat(game.position(), 1000),
+                repeats,
+                "{}",
+                game.fen()
+            );
             seen += usize::from(repeats);
             game.play(rng.choice(moves).unwrap());
         }
@@ -249,7 +257,7 @@ fn a_capital_b_is_a_bishop_and_a_small_one_a_file() {
 #[test]
 fn a_game_remembers_only_what_it_could_repeat() {
     let shuffled = |times: usize| play(Game::default(), "Nf3 Nf6 Ng1 Ng8 ".repeat(times).trim());
-    let size = |game: &Game| format!("{:?}", game.trail()).matches("Footprint").count();
+    let size = |game: &Game| format!("{:?}", game.key_history()).matches("KeyEntry").count();
     assert_eq!((size(&shuffled(2)), size(&shuffled(500))), (9, 101));
-    assert!(shuffled(500).trail().is_repetition(0));
+    assert!(shuffled(500).key_history().is_repetition(0));
 }

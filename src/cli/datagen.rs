@@ -73,7 +73,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             && !interrupt.is_raised()
         {
             // Numbering on from the games already there keeps a second run from repeating them.
-            let game = player.play(openings::dice(args.seed, existing + index), args.nodes);
+            let game = player.play(openings::game_rng(args.seed, existing + index), args.nodes);
             // One unbuffered write for each game, so that a killed run leaves whole games.
             let mut file = file.lock().expect("no writer panics");
             file.write_all(&game.encode()).and_then(|()| file.flush())?;

@@ -56,7 +56,7 @@ fn move_json(game: &Game, explanation: &Explanation) -> Value {
     if let Some(comparison) = &explanation.comparison {
         for (key, branch) in [("better", &comparison.better), ("worse", &comparison.worse)] {
             object[key] = view::line_json(game, branch.score, &branch.moves);
-            object[key]["material"] = json!(branch.haul().pawns());
+            object[key]["material"] = json!(branch.diff().pawns());
             object[key]["static_cp"] = json!(branch.end_ledger().total());
         }
         object["squares"] = json!(findings.first().map_or(&[][..], |first| &first.squares));

@@ -56,7 +56,7 @@ pub fn first_lines(file: File) -> impl Iterator<Item = String> {
 
 /// How far a result can stand in for the file that it is meant for.
 #[derive(Clone, Copy)]
-pub enum Standing<'a> {
+pub enum Status<'a> {
     Whole,
     /// For this cause it lacks a part. It takes the file's name only if that replaces nothing.
     Partial(&'a str),
@@ -142,14 +142,14 @@ impl Output {
     }
 
     /// Puts the result in its place if it may go there. Otherwise it tells why, and where it is.
-    pub fn finish(self, standing: Standing) -> Result<(), Failure> {
+    pub fn finish(self, status: Status) -> Result<(), Failure> {
         let Output { path, sink, failure } = self;
         let tell = |message: String| {
             let told: Result<(), Failure> = Err(message).in_output(&path);
             told.map_err(Failure::told)
         };
-        let mut draft = match (sink, &failure, standing) {
-            (Sink::Draft(draft), None, Standing::Worthless) => {
+        let mut draft = match (sink, &failure, status) {
+            (Sink::Draft(draft), None, Status::Worthless) => {
                 draft.discard();
                 return Ok(());
             }
@@ -157,15 +157,15 @@ impl Output {
             // Whoever read the stream has gone, as `head` does.
             (_, Some(error), _) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(()),
             (_, Some(error), _) => return tell(error.to_string()),
-            (_, None, Standing::Unfit(cause)) => return tell(cause.to_owned()),
+            (_, None, Status::Unfit(cause)) => return tell(cause.to_owned()),
             (_, None, _) => return Ok(()),
         };
-        let cause = match (failure, standing) {
+        let cause = match (failure, status) {
             (Some(error), _) => error.to_string(),
-            (None, Standing::Unfit(cause)) => cause.to_owned(),
-            (None, Standing::Partial(cause)) if draft.would_replace() => cause.to_owned(),
-            (None, standing) => match (draft.commit(), standing) {
-                (Ok(()), Standing::Partial(cause)) => {
+            (None, Status::Unfit(cause)) => cause.to_owned(),
+            (None, Status::Partial(cause)) if draft.would_replace() => cause.to_owned(),
+            (None, status) => match (draft.commit(), status) {
+                (Ok(()), Status::Partial(cause)) => {
                     let path = path.display();
                     terminal::warn(format_args!("{cause}; what was finished is in {path}"));
                     return Ok(());

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::identity::{self, Identity};
 use super::input::Input;
 use super::interrupt::{INTERRUPTED, Interrupt};
-use super::output::{Output, Standing, first_lines};
+use super::output::{Output, Status, first_lines};
 use super::terminal::{self, Commentary};
 use super::{Failure, FileContext};
 use crate::eval::Weights;
@@ -148,7 +148,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     ));
     if let Some(percent) = args.result_share {
         for sample in training.iter_mut().chain(&mut held_out) {
-            sample.outlook = sample.mixed(f32::from(percent) / 100.0);
+            sample.target = sample.mixed(f32::from(percent) / 100.0);
         }
     }
     let (weights, losses) = fit(args, &start, [&mut training, &mut held_out], &mut commentary)?;
@@ -156,12 +156,12 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let interrupt = Interrupt::watch();
     out.add(&weights.to_string());
     let written = out.finish(match &soundness {
-        _ if losses.is_some_and(|(before, after)| after > before) => Standing::Unfit(
-            "the new weights predict the held-out games worse than the starting ones",
-        ),
-        _ if interrupt.is_raised() => Standing::Partial(INTERRUPTED),
-        Err(cause) => Standing::Partial(cause),
-        Ok(()) => Standing::Whole,
+        _ if losses.is_some_and(|(before, after)| after > before) => {
+            Status::Unfit("the new weights predict the held-out games worse than the starting ones")
+        }
+        _ if interrupt.is_raised() => Status::Partial(INTERRUPTED),
+        Err(cause) => Status::Partial(cause),
+        Ok(()) => Status::Whole,
     });
     interrupt.outcome().and(written).and(soundness.map_err(Failure::new))?;
     commentary.outcome()

@@ -11,7 +11,7 @@ use super::follower::Follower;
 use super::leader::Leader;
 use super::link::{LEADER, Link};
 use super::mpi_link::MpiLink;
-use super::roster::{Badge, Roster};
+use super::roster::{BuildId, Roster};
 use crate::engine::Engine;
 use crate::eval::Weights;
 use crate::search::STACK_SIZE;
@@ -53,12 +53,14 @@ pub fn run() -> ExitCode {
 }
 
 fn call_the_roll(link: &MpiLink) -> Roster {
-    let badge = Badge {
+    let build_id = BuildId {
         build: BUILD.to_owned(),
         weights: format!("{:08x}", Weights::built_in().checksum()),
         host: mpi::environment::processor_name().unwrap_or_default(),
     };
-    Roster(link.gather(&badge.to_bytes()).chunks(Badge::SIZE).map(Badge::from_bytes).collect())
+    Roster(
+        link.gather(&build_id.to_bytes()).chunks(BuildId::SIZE).map(BuildId::from_bytes).collect(),
+    )
 }
 
 fn lead(mut link: MpiLink, roster: &Roster, commands: &[OsString]) -> ExitCode {

@@ -1,4 +1,4 @@
-//! Rank 0's side: its engine's wishes go out as orders, and the followers' news comes back.
+//! Rank 0's side: its engine's commands go out as orders, and the followers' news comes back.
 
 use std::ffi::{OsStr, OsString};
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use super::exchange::Exchange;
 use super::link::{Link, Message, Topic};
 use super::messages::{Assignment, Orders, Serial, Setting, Status, decode, encode};
 use super::roster::Roster;
-use crate::engine::Allies;
+use crate::engine::Cluster;
 use crate::eval::Weights;
 use crate::search::{Ballot, Task};
 
@@ -18,12 +18,12 @@ use crate::search::{Ballot, Task};
 const READY_WAIT: Duration = Duration::from_millis(250);
 /// The user hears of a rank that has owed an answer for this long.
 const SILENCE: Duration = Duration::from_secs(5);
-/// How long the leader sleeps when it expects nothing from the link. A wish wakes it at once.
+/// How long the leader sleeps when it expects nothing from the link. A command wakes it at once.
 const IDLE_NAP: Duration = Duration::from_millis(100);
 /// The book is the leader's business, and a cleared hash travels as a reset.
 const LOCAL_OPTIONS: [&str; 3] = ["OwnBook", "BookFile", "Clear Hash"];
 
-enum Wish {
+enum Command {
     Set(&'static str, OsString),
     Reset,
     Search(Arc<Task>),
@@ -33,37 +33,37 @@ enum Wish {
 
 /// The followers as the engine sees them. Dropping it ends the job.
 struct Followers {
-    wishes: Sender<Wish>,
+    commands: Sender<Command>,
     notices: Receiver<String>,
     is_unconfirmed: bool,
 }
 
 impl Followers {
-    fn wish(&mut self, wish: Wish) {
-        self.is_unconfirmed |= matches!(wish, Wish::Set(..) | Wish::Reset);
-        self.wishes.send(wish).expect("the leader outlives the engine");
+    fn command(&mut self, command: Command) {
+        self.is_unconfirmed |= matches!(command, Command::Set(..) | Command::Reset);
+        self.commands.send(command).expect("the leader outlives the engine");
     }
 }
 
-impl Allies for Followers {
+impl Cluster for Followers {
     fn set_option(&mut self, name: &'static str, value: &OsStr) {
         if !LOCAL_OPTIONS.contains(&name) {
-            self.wish(Wish::Set(name, value.to_owned()));
+            self.command(Command::Set(name, value.to_owned()));
         }
     }
 
     fn reset(&mut self) {
-        self.wish(Wish::Reset);
+        self.command(Command::Reset);
     }
 
     fn join(&mut self, task: &Arc<Task>) {
-        self.wish(Wish::Search(task.clone()));
+        self.command(Command::Search(task.clone()));
     }
 
     fn wait_until_ready(&mut self) {
         if std::mem::take(&mut self.is_unconfirmed) {
             let (waiting, confirmed) = crossbeam_channel::bounded(0);
-            self.wish(Wish::Confirm(waiting));
+            self.command(Command::Confirm(waiting));
             let _ = confirmed.recv_timeout(READY_WAIT);
         }
     }
@@ -94,7 +94,7 @@ impl Peer {
 }
 
 pub struct Leader {
-    wishes: Receiver<Wish>,
+    commands: Receiver<Command>,
     notices: Sender<String>,
     peers: Vec<Peer>,
     orders: Orders,
@@ -107,11 +107,11 @@ pub struct Leader {
 
 impl Leader {
     /// The leader, and the handle that its engine needs.
-    pub fn new(roster: &Roster) -> (Leader, Box<dyn Allies>) {
-        let (wishes, notices) = (crossbeam_channel::unbounded(), crossbeam_channel::unbounded());
+    pub fn new(roster: &Roster) -> (Leader, Box<dyn Cluster>) {
+        let (commands, notices) = (crossbeam_channel::unbounded(), crossbeam_channel::unbounded());
         let peer = |rank: usize| Peer { rank, name: roster.name(rank), ..Peer::default() };
         let leader = Leader {
-            wishes: wishes.1,
+            commands: commands.1,
             notices: notices.0,
             peers: (1..roster.0.len()).map(peer).collect(),
             orders: Orders::default(),
@@ -120,7 +120,8 @@ impl Leader {
             weights: (Weights::built_in(), Weights::built_in().checksum()),
             waiting: None,
         };
-        let followers = Followers { wishes: wishes.0, notices: notices.1, is_unconfirmed: true };
+        let followers =
+            Followers { commands: commands.0, notices: notices.1, is_unconfirmed: true };
         (leader, Box::new(followers))
     }
 
@@ -131,7 +132,7 @@ impl Leader {
             let is_idle = self.peers.iter().all(|peer| peer.awaited_since.is_none());
             let nap = if is_idle { IDLE_NAP } else { super::nap(self.last_order) };
             match self.next_wish(nap) {
-                Some(Ok(wish)) => self.take_up(wish),
+                Some(Ok(command)) => self.take_up(command),
                 Some(Err(RecvError)) => break,
                 None => {}
             }
@@ -149,10 +150,10 @@ impl Leader {
 
     /// `recv_timeout` would first yield the core, which a search thread then keeps for
     /// milliseconds. So would a `select!` over one channel.
-    fn next_wish(&self, nap: Duration) -> Option<Result<Wish, RecvError>> {
+    fn next_wish(&self, nap: Duration) -> Option<Result<Command, RecvError>> {
         let mut select = Select::new();
-        select.recv(&self.wishes);
-        select.select_timeout(nap).ok().map(|ready| ready.recv(&self.wishes))
+        select.recv(&self.commands);
+        select.select_timeout(nap).ok().map(|ready| ready.recv(&self.commands))
     }
 
     /// Any change ends the search: the engine asks for none while it runs.
@@ -162,15 +163,15 @@ impl Leader {
         self.orders.serial
     }
 
-    fn take_up(&mut self, wish: Wish) {
+    fn take_up(&mut self, command: Command) {
         let serial = self.renew_orders();
-        match wish {
-            Wish::Set(name, value) => {
+        match command {
+            Command::Set(name, value) => {
                 self.orders.settings.retain(|setting| setting.name != name);
                 self.orders.settings.push(Setting { serial, name: name.to_owned(), value });
             }
-            Wish::Reset => self.orders.last_reset = serial,
-            Wish::Search(task) => {
+            Command::Reset => self.orders.last_reset = serial,
+            Command::Search(task) => {
                 if !Arc::ptr_eq(&self.weights.0, &task.weights) {
                     self.weights = (task.weights.clone(), task.weights.checksum());
                 }
@@ -182,7 +183,7 @@ impl Leader {
                     Some(Assignment { serial, request, weights: self.weights.1, tablebase_files });
                 self.search = Some(Exchange::new(serial, task));
             }
-            Wish::Confirm(waiting) => self.waiting = Some(waiting),
+            Command::Confirm(waiting) => self.waiting = Some(waiting),
         }
     }
 

@@ -2,30 +2,30 @@
 
 /// How a rank introduces itself. Different builds must be able to read it, so its form is fixed:
 /// three lines of text.
-pub struct Badge {
+pub struct BuildId {
     pub build: String,
     pub weights: String,
     pub host: String,
 }
 
-impl Badge {
+impl BuildId {
     pub const SIZE: usize = 512;
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = format!("{}\n{}\n{}\n", self.build, self.weights, self.host).into_bytes();
-        bytes.resize(Badge::SIZE, b'\n');
+        bytes.resize(BuildId::SIZE, b'\n');
         bytes
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Badge {
+    pub fn from_bytes(bytes: &[u8]) -> BuildId {
         let text = String::from_utf8_lossy(bytes);
         let line = |index: usize| text.lines().nth(index).unwrap_or("").to_owned();
-        Badge { build: line(0), weights: line(1), host: line(2) }
+        BuildId { build: line(0), weights: line(1), host: line(2) }
     }
 }
 
-/// The badges of all ranks, in order.
-pub struct Roster(pub Vec<Badge>);
+/// The build_ids of all ranks, in order.
+pub struct Roster(pub Vec<BuildId>);
 
 impl Roster {
     pub fn name(&self, rank: usize) -> String {
@@ -35,11 +35,11 @@ impl Roster {
     /// A sentence for each rank that differs from the leader.
     pub fn misfits(&self) -> Vec<String> {
         let leader = &self.0[0];
-        let misfits = self.0.iter().enumerate().filter_map(|(rank, badge)| {
-            let (what, own, wanted) = if badge.build != leader.build {
-                ("build", &badge.build, &leader.build)
+        let misfits = self.0.iter().enumerate().filter_map(|(rank, build_id)| {
+            let (what, own, wanted) = if build_id.build != leader.build {
+                ("build", &build_id.build, &leader.build)
             } else {
-                ("built-in weights", &badge.weights, &leader.weights)
+                ("built-in weights", &build_id.weights, &leader.weights)
             };
             let (name, first) = (self.name(rank), self.name(0));
             (own != wanted).then(|| format!("{name} has {what} {own}, but {first} has {wanted}"))

@@ -11,7 +11,7 @@ use super::follower::Follower;
 use super::leader::Leader;
 use super::link::{Link, Message, Topic, WINDOW};
 use super::messages::{Orders, Status, decode, encode};
-use super::roster::{Badge, Roster};
+use super::roster::{BuildId, Roster};
 use crate::board::tests::{game, random_positions};
 use crate::board::{Game, Move};
 use crate::engine::{Engine, Event, Limits};
@@ -57,17 +57,17 @@ impl Link for Pipe {
     }
 }
 
-fn badge(build: &str, weights: &str, host: &str) -> Badge {
-    let badge = Badge { build: build.into(), weights: weights.into(), host: host.into() };
-    Badge::from_bytes(&badge.to_bytes())
+fn build_id(build: &str, weights: &str, host: &str) -> BuildId {
+    let build_id = BuildId { build: build.into(), weights: weights.into(), host: host.into() };
+    BuildId::from_bytes(&build_id.to_bytes())
 }
 
 /// A leader's engine, and the follower's end of its link.
 fn leading_engine() -> (Engine, Pipe) {
-    let (leader, allies) =
-        Leader::new(&Roster(vec![badge("1", "a", "ash"), badge("1", "a", "elm")]));
+    let (leader, cluster) =
+        Leader::new(&Roster(vec![build_id("1", "a", "ash"), build_id("1", "a", "elm")]));
     let ((mut near, far), mut engine) = (pipes(), Engine::new().unwrap());
-    engine.set_allies(Some(allies));
+    engine.set_cluster(Some(cluster));
     thread::spawn(move || leader.run(&mut near, Duration::from_secs(60)));
     (engine, far)
 }
@@ -105,7 +105,7 @@ fn a_request_arrives_with_all_that_decides_the_search() {
     }
     let shuffled =
         crate::engine::game_after("k7/8/8/8/8/8/8/KQ6 w - -", &["Qc1", "Ka7", "Qb1", "Ka8"]);
-    assert!(decode::<Game>(&encode(&shuffled.unwrap())).trail().has_repeated());
+    assert!(decode::<Game>(&encode(&shuffled.unwrap())).key_history().has_repeated());
 }
 
 #[test]
@@ -189,7 +189,7 @@ fn a_frozen_follower_gets_a_bounded_backlog_holds_up_nothing_and_catches_up() {
     let path = folder.path().join("weights.txt");
     std::fs::write(&path, "plumbline-weights 2\ntempo 5,5").unwrap();
     engine.set_option("EvalFile", path.to_str().unwrap()).unwrap();
-    engine.wait_for_allies();
+    engine.wait_for_cluster();
     assert_eq!(far.receivers.each_ref().map(Receiver::len), [WINDOW; 2]);
 
     std::fs::remove_file(&path).unwrap();
@@ -207,8 +207,9 @@ fn a_frozen_follower_gets_a_bounded_backlog_holds_up_nothing_and_catches_up() {
 
 #[test]
 fn ranks_with_another_build_or_other_weights_are_named() {
-    let badges = [("1", "a", "ash"), ("1", "a", "elm"), ("2", "b", "fir"), ("1", "b", "oak")];
-    let roster = Roster(badges.map(|(build, weights, host)| badge(build, weights, host)).into());
+    let build_ids = [("1", "a", "ash"), ("1", "a", "elm"), ("2", "b", "fir"), ("1", "b", "oak")];
+    let roster =
+        Roster(build_ids.map(|(build, weights, host)| build_id(build, weights, host)).into());
     assert_eq!(
         roster.misfits(),
         [

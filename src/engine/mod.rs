@@ -1,10 +1,10 @@
 //! The engine: options, worker threads and the timer around the search.
 
 // Only a cluster has any.
-#[cfg_attr(not(feature = "cluster"), allow(dead_code))]
-mod allies;
 pub mod bench;
 pub mod book;
+#[cfg_attr(not(feature = "cluster"), allow(dead_code))]
+mod cluster;
 mod limits;
 pub mod memory;
 pub mod openings;
@@ -20,7 +20,7 @@ use std::time::Instant;
 
 use crossbeam_channel::Receiver;
 
-pub use allies::Allies;
+pub use cluster::Cluster;
 pub use limits::Limits;
 pub use report::{Event, Report, per_second};
 
@@ -88,7 +88,7 @@ pub struct Engine {
     noise_seed: u64,
     timer: Timer,
     workers: Workers,
-    allies: Option<Box<dyn Allies>>,
+    cluster: Option<Box<dyn Cluster>>,
 }
 
 impl Engine {
@@ -112,7 +112,7 @@ impl Engine {
             noise_seed: fastrand::u64(..),
             timer: Timer::spawn()?,
             workers,
-            allies: None,
+            cluster: None,
         })
     }
 
@@ -166,11 +166,11 @@ impl Engine {
             infinite: limits.infinite,
             hold: Some(hold),
         });
-        let events = self.workers.lead(task.clone(), self.settings.chess960, released);
+        let events = self.workers.start_main(task.clone(), self.settings.chess960, released);
         // A weakened engine sees as far with many threads as with one.
         if task.request.noise.is_none() {
-            self.workers.help(&task, 0);
-            self.allies.iter_mut().for_each(|allies| allies.join(&task));
+            self.workers.start_helpers(&task, 0);
+            self.cluster.iter_mut().for_each(|cluster| cluster.join(&task));
         }
         events
     }
@@ -184,7 +184,7 @@ impl Engine {
             ..Request::new(game.clone())
         };
         if let Some(mv) = self.book_move(game, limits) {
-            // A glance at the book's move still gives the host a score and a move to ponder on.
+            // A short search of the book's move still gives the host a score and a move to ponder on.
             request.root_moves.retain(|root| root.mv == mv);
             request.depth = request.depth.min(4);
         } else if !limits.search_moves.is_empty() {
@@ -192,7 +192,7 @@ impl Engine {
         }
         let mut task = Task {
             signals: Arc::new(Signals::new(started)),
-            outbox: self.allies.as_ref().and_then(|_| self.outbox()),
+            outbox: self.cluster.as_ref().and_then(|_| self.outbox()),
             ..Task::new(request, self.tt.clone(), self.weights.clone())
         };
         if self.settings.limit_strength {
@@ -228,7 +228,7 @@ impl Engine {
     pub(crate) fn reset(&mut self) {
         self.noise_seed = fastrand::u64(..);
         if !std::mem::replace(&mut self.is_fresh, true) {
-            self.allies.iter_mut().for_each(|allies| allies.reset());
+            self.cluster.iter_mut().for_each(|cluster| cluster.reset());
             self.workers.forget();
             self.tt.clear(self.workers.count());
         }
@@ -244,7 +244,7 @@ impl Engine {
     /// Messages for the user that have come up since the last call.
     pub(crate) fn take_notices(&mut self) -> Vec<String> {
         self.notices.extend(self.tablebases.iter().flat_map(Tablebases::take_complaints));
-        self.notices.extend(self.allies.iter_mut().flat_map(|allies| allies.take_notices()));
+        self.notices.extend(self.cluster.iter_mut().flat_map(|cluster| cluster.take_notices()));
         std::mem::take(&mut self.notices)
     }
 

@@ -32,7 +32,7 @@ pub struct Settings {
     pub elo: i64,
     pub own_book: bool,
     pub probing: Probing,
-    /// Whether allied engines exchange TT entries.
+    /// Whether the engines of a cluster exchange TT entries.
     pub share_hash: bool,
     /// A percentage for each family.
     style: [i32; Family::ALL.len()],
@@ -207,7 +207,7 @@ impl Engine {
         let outcome = self.apply(name, kind, value);
         // A refused value changes nothing, except in these two.
         if outcome.is_ok() || ["Threads", "SyzygyPath"].contains(&name) {
-            self.allies.iter_mut().for_each(|allies| allies.set_option(name, value));
+            self.cluster.iter_mut().for_each(|cluster| cluster.set_option(name, value));
         }
         outcome.map_err(|cause| Error::Option(format!("{name}: {cause}")))
     }

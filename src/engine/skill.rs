@@ -53,7 +53,7 @@ mod tests {
                 weaken(&mut request, elo, seed);
                 tt.clear(1);
                 let task = Task::new(request, tt.clone(), Weights::built_in());
-                let after = start.after(&searcher.lead(&task, &mut |_| {})[0].moves[..1]);
+                let after = start.after(&searcher.search_as_main(&task, &mut |_| {})[0].moves[..1]);
                 assert!(is_sound(after.position()), "{} at {elo}, seed {seed}", after.fen());
             }
         }

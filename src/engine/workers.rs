@@ -13,13 +13,13 @@ use crate::search::{Progress, STACK_SIZE, Searcher, Task};
 const SEARCHER_SIZE: usize = 12 << 20;
 
 enum Job {
-    Lead {
+    Main {
         task: Arc<Task>,
         chess960: bool,
         events: Sender<Event>,
         released: Receiver<()>,
     },
-    Help {
+    Helper {
         task: Arc<Task>,
         thread: usize,
     },
@@ -57,16 +57,21 @@ impl Workers {
     }
 
     /// The answer is sent once the search has ended and `released` has lost its sender.
-    pub fn lead(&self, task: Arc<Task>, chess960: bool, released: Receiver<()>) -> Receiver<Event> {
+    pub fn start_main(
+        &self,
+        task: Arc<Task>,
+        chess960: bool,
+        released: Receiver<()>,
+    ) -> Receiver<Event> {
         let (events, receiver) = crossbeam_channel::unbounded();
-        send(&self.0[0], Job::Lead { task, chess960, events, released });
+        send(&self.0[0], Job::Main { task, chess960, events, released });
         receiver
     }
 
     /// Numbers the workers from `first_thread`, and has them help. Thread 0 leads instead.
-    pub fn help(&self, task: &Arc<Task>, first_thread: usize) {
+    pub fn start_helpers(&self, task: &Arc<Task>, first_thread: usize) {
         for (thread, worker) in (first_thread..).zip(&self.0).filter(|&(thread, _)| thread > 0) {
-            send(worker, Job::Help { task: task.clone(), thread });
+            send(worker, Job::Helper { task: task.clone(), thread });
         }
     }
 
@@ -86,10 +91,10 @@ fn send(worker: &Sender<Job>, job: Job) {
 fn work(mut searcher: Searcher, jobs: &Receiver<Job>) {
     for job in jobs {
         match job {
-            Job::Lead { task, chess960, events, released } => {
+            Job::Main { task, chess960, events, released } => {
                 // Whoever started the search may have gone; then nobody needs its events.
                 let tell = |event: Event| drop(events.send(event));
-                let lines = searcher.lead(&task, &mut |progress| match progress {
+                let lines = searcher.search_as_main(&task, &mut |progress| match progress {
                     Progress::Lines(lines) => {
                         tell(Event::Progress(Report::new(&task, lines, chess960)))
                     }
@@ -105,7 +110,7 @@ fn work(mut searcher: Searcher, jobs: &Receiver<Job>) {
                 let _ = released.recv();
                 tell(Event::Done(report));
             }
-            Job::Help { task, thread } => searcher.help(&task, thread),
+            Job::Helper { task, thread } => searcher.search_as_helper(&task, thread),
             Job::Forget(_busy) => searcher.forget(),
         }
     }

@@ -7,11 +7,11 @@
 
 use shakmaty::{Color, Role};
 
-use super::drawishness::{FULL_SCALE, winnability};
+use super::drawishness::{FULLY_WINNABLE, winnability};
 use super::draws::{Candidates, Rule};
 use super::features::{material_lead, mating_side};
 use super::pawn_leanings::{Circumstances, FULL_CIRCUMSTANCE, PAWN_LANES};
-use super::scaling::{Cell, Scaling, Skeleton, Standing};
+use super::scaling::{Cell, MaterialInfo, PawnInfo, Scaling};
 use super::weights::{Total, signs};
 use crate::board::Position;
 
@@ -29,8 +29,8 @@ pub const LANE_NAMES: [&str; LANES] =
 
 /// The phase with all pieces on the board, and the factor of a lane that counts in full.
 const FULL: i32 = 24;
-/// What a factor, a circumstance, the scale and the percent multiply to when all count in full.
-const UNIT: i32 = FULL * FULL_CIRCUMSTANCE * FULL_SCALE * 100;
+/// What a factor, a circumstance, the winnability and the scale multiply to when all count in full.
+const UNIT: i32 = FULL * FULL_CIRCUMSTANCE * FULLY_WINNABLE * 100;
 
 /// From 24, with all the pieces on the board, to 0 with none.
 #[inline(always)]
@@ -61,17 +61,17 @@ fn blocked(rams: i32) -> i32 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Zeroable)]
 pub struct Blend {
     factors: [i32; LANES],
-    scale: i32,
+    winnability: i32,
     /// The learned scale, which multiplies that share. `of_material` leaves only its cells' sum.
     percent: i32,
     draws: Candidates,
-    standing: Standing,
+    material: MaterialInfo,
 }
 
 impl Blend {
     #[inline(always)]
     pub fn of(position: &Position, scaling: &Scaling) -> Blend {
-        let pawns = Skeleton::of(position);
+        let pawns = PawnInfo::of(position);
         Blend::of_material(position, scaling).with_squares(position, pawns, scaling)
     }
 
@@ -79,26 +79,26 @@ impl Blend {
     #[inline(always)]
     pub(super) fn of_material(position: &Position, scaling: &Scaling) -> Blend {
         let (phase, pawns) = (phase(position), position.role(Role::Pawn).count() as i32);
-        let standing = Standing::of(position, phase);
+        let material = MaterialInfo::of(position, phase);
         Blend {
             factors: factors(phase, material_lead(position), pawns),
-            scale: FULL_SCALE,
-            percent: scaling.sum(standing.material_cells(position)),
+            winnability: FULLY_WINNABLE,
+            percent: scaling.sum(material.material_cells(position)),
             draws: Candidates::of(position),
-            standing,
+            material,
         }
     }
 
     /// The cell of each table that makes up a position's learned scale, if that counts in full.
     pub fn cells(position: &Position) -> Option<impl Iterator<Item = Cell> + use<>> {
-        let (phase, pawns) = (phase(position), Skeleton::of(position));
-        let standing = Standing::of(position, phase);
+        let (phase, pawns) = (phase(position), PawnInfo::of(position));
+        let material = MaterialInfo::of(position, phase);
         let is_known_draw = Candidates::of(position).find(position).is_some();
-        if is_known_draw || mating_side(position).is_some() || !standing.is_familiar() {
+        if is_known_draw || mating_side(position).is_some() || !material.is_familiar() {
             return None;
         }
-        let squares = standing.square_cells(position, pawns, winnability(position, phase));
-        Some(standing.material_cells(position).into_iter().chain(squares))
+        let squares = material.square_cells(position, pawns, winnability(position, phase));
+        Some(material.material_cells(position).into_iter().chain(squares))
     }
 
     /// The factors at the corners of all that a position can be. Whatever is never negative at
@@ -120,33 +120,33 @@ impl Blend {
     pub(super) fn with_squares(
         self,
         position: &Position,
-        pawns: Skeleton,
+        pawns: PawnInfo,
         scaling: &Scaling,
     ) -> Blend {
         let mut factors = self.factors;
         factors[BLOCKED] = blocked(pawns.rams.into());
         if let Some((_, rule)) = self.known_draw(position) {
-            return Blend { factors, scale: rule.scale, percent: 100, ..self };
+            return Blend { factors, winnability: rule.winnability, percent: 100, ..self };
         }
         let [phase, ..] = factors;
-        let scale = winnability(position, phase);
-        let cells = self.standing.square_cells(position, pawns, scale);
+        let winnability = winnability(position, phase);
+        let cells = self.material.square_cells(position, pawns, winnability);
         let percent = match mating_side(position) {
             // Games say little about the way to a certain win.
             Some(_) => 100,
-            None => self.standing.percent(self.percent + scaling.sum(cells)),
+            None => self.material.percent(self.percent + scaling.sum(cells)),
         };
-        Blend { factors, scale, percent, ..self }
+        Blend { factors, winnability, percent, ..self }
     }
 
-    /// The rule that sets the scale, if any, and the side that it keeps from winning.
+    /// The rule that sets the winnability, if any, and the side that it keeps from winning.
     #[inline(always)]
     pub(super) fn known_draw(self, position: &Position) -> Option<(Color, &'static Rule)> {
         self.draws.find(position)
     }
 
-    pub(super) fn unscaled(self) -> Blend {
-        Blend { scale: FULL_SCALE, ..self }
+    pub(super) fn fully_winnable(self) -> Blend {
+        Blend { winnability: FULLY_WINNABLE, ..self }
     }
 
     /// The factor of the pawn leanings: a half with all the pieces, and one and a half with none.
@@ -164,14 +164,14 @@ impl Blend {
         let sum: i64 = lanes.map(|(value, factor)| i64::from(value) * i64::from(factor)).sum();
         let sum = sum * i64::from(FULL_CIRCUMSTANCE)
             + i64::from(pawn_leanings) * i64::from(self.pawn_factor());
-        (sum * i64::from(self.scale * self.percent) / i64::from(UNIT)) as i32
+        (sum * i64::from(self.winnability * self.percent) / i64::from(UNIT)) as i32
     }
 
     /// What a centipawn in each lane of a side's weight is worth to White, by side.
     #[inline(always)]
     pub fn factors(self, position: &Position) -> [[f64; ALL_LANES]; 2] {
-        let circumstances = Circumstances::of(position, Skeleton::of(position));
-        let unit = f64::from(self.scale * self.percent) / f64::from(UNIT);
+        let circumstances = Circumstances::of(position, PawnInfo::of(position));
+        let unit = f64::from(self.winnability * self.percent) / f64::from(UNIT);
         let mut all = [[0.0; ALL_LANES]; 2];
         for side in Color::ALL {
             let (usual, of_pawns) = all[side as usize].split_at_mut(LANES);
@@ -186,7 +186,7 @@ impl Blend {
     }
 
     /// The part of the score that drawish material leaves: 1 in most positions.
-    pub fn scale(self) -> f64 {
-        f64::from(self.scale) / f64::from(FULL_SCALE)
+    pub fn winnability(self) -> f64 {
+        f64::from(self.winnability) / f64::from(FULLY_WINNABLE)
     }
 }

@@ -6,7 +6,7 @@ use super::features::{has_opposite_bishops, material_lead, non_pawn_material};
 use crate::board::Position;
 
 /// The winnability of material that is not drawish at all.
-pub const FULL_SCALE: i32 = 16;
+pub const FULLY_WINNABLE: i32 = 16;
 /// With a higher phase than this, no material is drawish.
 const ENDING_PHASE: i32 = 12;
 
@@ -14,7 +14,7 @@ const ENDING_PHASE: i32 = 12;
 #[inline(always)]
 pub fn winnability(position: &Position, phase: i32) -> i32 {
     if phase > ENDING_PHASE {
-        return FULL_SCALE;
+        return FULLY_WINNABLE;
     }
     let pawn_count = |side: Color| position.pieces(side, Role::Pawn).count() as i32;
     let (white, black) =
@@ -34,22 +34,22 @@ pub fn winnability(position: &Position, phase: i32) -> i32 {
             0 if ours == 5 && has_stranded_knight(position, !strong) => 5,
             0 if ours - theirs <= 3 && lead != 0 => 3,
             _ if ours - theirs <= 3 => 8,
-            _ => FULL_SCALE,
+            _ => FULLY_WINNABLE,
         };
     }
     if ours != theirs {
-        return FULL_SCALE;
+        return FULLY_WINNABLE;
     }
     let opposite_bishops = has_opposite_bishops(position);
     let all_pawns = position.role(Role::Pawn);
     let one_wing = all_pawns.is_subset(Bitboard::WEST) || all_pawns.is_subset(Bitboard::EAST);
-    let scale = match ours {
-        0 => FULL_SCALE,
+    let sixteenths = match ours {
+        0 => FULLY_WINNABLE,
         3 if opposite_bishops => 4 + 2 * lead.abs(),
-        _ if lead.abs() > 1 => FULL_SCALE,
+        _ if lead.abs() > 1 => FULLY_WINNABLE,
         _ => 10 + pawns - 3 * i32::from(one_wing) - 2 * i32::from(opposite_bishops),
     };
-    scale.min(FULL_SCALE)
+    sixteenths.min(FULLY_WINNABLE)
 }
 
 /// A knight on the rim and far from its king, where a rook can often trap it.

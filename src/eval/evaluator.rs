@@ -7,7 +7,7 @@ use shakmaty::Bitboard;
 
 use super::pair_sums::{PairSums, PairTables};
 use super::pawn_leanings::{Circumstances, PawnLeanings};
-use super::scaling::Skeleton;
+use super::scaling::PawnInfo;
 use super::sink::Sum;
 use super::weights::Total;
 use super::{Blend, Weights, features};
@@ -25,7 +25,7 @@ struct Pawns {
     sum: Total,
     leanings: PawnLeanings,
     passers: u64,
-    skeleton: Skeleton,
+    pawn_info: PawnInfo,
 }
 
 #[derive(Clone, Copy, bytemuck::Zeroable)]
@@ -35,7 +35,7 @@ struct PawnsAndKings {
     passers: u64,
     /// What the pawn leanings so far are worth in the circumstances.
     leanings: i32,
-    skeleton: Skeleton,
+    pawn_info: PawnInfo,
 }
 
 #[derive(Clone, Copy, bytemuck::Zeroable)]
@@ -117,7 +117,7 @@ impl Evaluator {
         let (material, pawns) = (self.material(position), self.pawns_and_kings(position));
         // What needs no sum comes first, so that the search waits less for the score at the end.
         let blend = self.caches.material[material].blend;
-        let blend = blend.with_squares(position, pawns.skeleton, self.weights.scaling());
+        let blend = blend.with_squares(position, pawns.pawn_info, self.weights.scaling());
         let circumstances = &self.caches.circumstances[pawns.key as usize % CACHE_SIZE];
         prefetch(circumstances);
         let (sum, leanings) = match features::mating_side(position) {
@@ -182,18 +182,18 @@ impl Evaluator {
                 sum: sum.for_white(),
                 leanings: sum.pawn_leanings(),
                 passers,
-                skeleton: Skeleton::of(position),
+                pawn_info: PawnInfo::of(position),
             };
         }
         let mut sum = Sum::new(&self.weights);
         features::pawns_and_kings(position, Bitboard(pawns.passers), &mut sum);
-        let circumstances = Circumstances::of(position, pawns.skeleton);
+        let circumstances = Circumstances::of(position, pawns.pawn_info);
         caches.pawns_and_kings[key as usize % CACHE_SIZE] = PawnsAndKings {
             sum: pawns.sum + sum.for_white(),
             key,
             passers: pawns.passers,
             leanings: circumstances.worth(pawns.leanings + sum.pawn_leanings()),
-            skeleton: pawns.skeleton,
+            pawn_info: pawns.pawn_info,
         };
         caches.circumstances[key as usize % CACHE_SIZE] = circumstances;
     }

@@ -143,7 +143,7 @@ impl Ledger {
     pub fn of(position: &Position, weights: &Weights) -> Ledger {
         let blend = Blend::of(position, weights.scaling());
         let draw = blend.known_draw(position);
-        let shown = if draw.is_some() { blend.unscaled() } else { blend };
+        let shown = if draw.is_some() { blend.fully_winnable() } else { blend };
         let (entries, factors) = (Vec::new(), shown.factors(position));
         let ledger = Ledger { entries, blend: shown, factors, families: Default::default() };
         let mut recorder = Recorder { position, weights, ledger };
@@ -151,7 +151,7 @@ impl Ledger {
         let mut ledger = recorder.ledger;
         // A known draw leaves the terms as they are, and takes back what they add up to.
         if let Some((side, rule)) = draw {
-            let value = ledger.sum(|_| true) * (blend.scale() - 1.0);
+            let value = ledger.sum(|_| true) * (blend.winnability() - 1.0);
             let entry = Entry::apart(Family::Endgame, Theme::KnownDraw, side, value);
             ledger.entries.push(Entry { label: Some(rule.name.to_owned()), ..entry });
             ledger.families[Family::Endgame as usize][side as usize] += value;

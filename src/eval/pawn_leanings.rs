@@ -10,7 +10,7 @@ use bytemuck::{Pod, Zeroable};
 use shakmaty::{Bitboard, Color, Role};
 use wide::i32x8;
 
-use super::scaling::Skeleton;
+use super::scaling::PawnInfo;
 use crate::board::Position;
 use crate::board::geometry::{around, files_of, pawn_attacks, ranks, relative_rank};
 
@@ -64,14 +64,14 @@ fn raid(position: &Position, side: Color) -> usize {
 
 impl Circumstances {
     #[inline(always)]
-    pub fn of(position: &Position, skeleton: Skeleton) -> Circumstances {
+    pub fn of(position: &Position, pawn_info: PawnInfo) -> Circumstances {
         let pawns = |side: Color| position.pieces(side, Role::Pawn);
         let files = |pawns: Bitboard| (files_of(pawns).0 as u8).count_ones() as i8;
         let [white, black] = Color::ALL.map(
             #[inline(always)]
             |side| {
                 let king_rank = relative_rank(side, position.king(side)).min(4);
-                let runner = skeleton.runners[side as usize].into();
+                let runner = pawn_info.runners[side as usize].into();
                 [advance(position, side), runner, king_rank, raid(position, side)].map(|n| n as i8)
             },
         );
@@ -82,12 +82,12 @@ impl Circumstances {
         let [white_king, black_king] = Color::ALL.map(|side| position.king(side).file());
         // Each is centred near its average, and sized so that they all vary about as much.
         Circumstances([
-            skeleton.span as i8 - 7,
+            pawn_info.span as i8 - 7,
             6 - files(position.role(Role::Pawn)),
-            2 * (skeleton.half_open_files as i8 - 2),
+            2 * (pawn_info.half_open_files as i8 - 2),
             3 * (levers(Color::White) + levers(Color::Black)) as i8,
-            3 * ((skeleton.passers[0] + skeleton.passers[1]) as i8 - 1),
-            4 * skeleton.runners[0].min(skeleton.runners[1]) as i8,
+            3 * ((pawn_info.passers[0] + pawn_info.passers[1]) as i8 - 1),
+            4 * pawn_info.runners[0].min(pawn_info.runners[1]) as i8,
             2 * (white_king.distance(black_king) as i8 - 1),
             advance - 4,
             2 * (runners - 1),
@@ -169,7 +169,7 @@ mod tests {
 
     fn circumstances(fen: &str) -> [i8; PAWN_LANES] {
         let game = game(fen);
-        Circumstances::of(game.position(), Skeleton::of(game.position())).0
+        Circumstances::of(game.position(), PawnInfo::of(game.position())).0
     }
 
     /// Weights files mean something else if one of these changes.

@@ -79,7 +79,7 @@ impl Scaling {
 
 /// What the scale asks of the pawns. The search remembers it, and zeros are right for no pawns.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-pub struct Skeleton {
+pub struct PawnInfo {
     /// By side, up to two.
     pub passers: [u8; 2],
     /// By side, as an index into [`RUNNER`].
@@ -90,9 +90,9 @@ pub struct Skeleton {
     pub rams: u8,
 }
 
-impl Skeleton {
+impl PawnInfo {
     #[inline(always)]
-    pub fn of(position: &Position) -> Skeleton {
+    pub fn of(position: &Position) -> PawnInfo {
         let [white, black] = Color::ALL.map(|side| position.pieces(side, Role::Pawn));
         let files = |pawns: Bitboard| files_of(pawns).0 as u8;
         let (held, half_open) = (files(white) | files(black), files(white) ^ files(black));
@@ -101,7 +101,7 @@ impl Skeleton {
             let foremost = side.fold_wb(pawns.last(), pawns.first());
             foremost.map_or(0, |pawn| relative_rank(side, pawn).max(3) as u8 - 2)
         };
-        Skeleton {
+        PawnInfo {
             passers: passers.map(|(_, pawns)| pawns.count().min(2) as u8),
             runners: passers.map(runner),
             half_open_files: half_open.count_ones() as u8,
@@ -113,16 +113,16 @@ impl Skeleton {
 
 /// Who leads in material, and how far the game has come. Every table is split by these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Zeroable)]
-pub struct Standing {
+pub struct MaterialInfo {
     /// White's, in pawns.
     lead: i16,
     stage: u8,
 }
 
-impl Standing {
+impl MaterialInfo {
     #[inline(always)]
-    pub fn of(position: &Position, phase: i32) -> Standing {
-        Standing { lead: material_lead(position) as i16, stage: STAGE_OF_PHASE[phase as usize] }
+    pub fn of(position: &Position, phase: i32) -> MaterialInfo {
+        MaterialInfo { lead: material_lead(position) as i16, stage: STAGE_OF_PHASE[phase as usize] }
     }
 
     /// Whether games are still played out with such a lead, so that the tables know of it.
@@ -169,7 +169,7 @@ impl Standing {
 
     /// The cells that depend on where the men stand.
     #[inline(always)]
-    pub fn square_cells(self, position: &Position, pawns: Skeleton, winnability: i32) -> [Cell; 8] {
+    pub fn square_cells(self, position: &Position, pawns: PawnInfo, winnability: i32) -> [Cell; 8] {
         let (ahead, stage) = self.row();
         let (passers, their_passers) = self.ranked(|side| pawns.passers[side as usize].into());
         let (runner, their_runner) = self.ranked(|side| pawns.runners[side as usize].into());

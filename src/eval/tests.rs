@@ -4,7 +4,7 @@ use std::sync::Arc;
 use shakmaty::{Color, EnPassantMode, Position as _, Square};
 
 use super::pawn_leanings::Circumstances;
-use super::scaling::Skeleton;
+use super::scaling::PawnInfo;
 use super::*;
 use crate::analysis::baseline::Baseline;
 use crate::board::Game;
@@ -50,7 +50,7 @@ fn remembered_and_running_sums_equal_the_plain_sum_in_any_order() {
             let mut sum = sink::Sum::new(&weights);
             features::all(game.position(), &mut sum);
             let blend = Blend::of(game.position(), weights.scaling());
-            let circumstances = Circumstances::of(game.position(), Skeleton::of(game.position()));
+            let circumstances = Circumstances::of(game.position(), PawnInfo::of(game.position()));
             let plain = blend.apply(sum.for_white(), circumstances.worth(sum.pawn_leanings()));
             let plain = plain.clamp(-MAX_EVAL, MAX_EVAL);
             assert_eq!(plain, for_white(&mut evaluator, game), "{}", game.fen());

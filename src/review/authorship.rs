@@ -7,7 +7,7 @@
 use std::fmt;
 
 use crate::board::Game;
-use crate::formats::pgn::{Comment, Note, Ply, Sheet, Variation};
+use crate::formats::pgn::{Comment, Note, PgnGame, Ply, Variation};
 
 const SCORES_TAG: &str = "PlumblineScores";
 const COMMAND: &str = "plumbline";
@@ -45,11 +45,11 @@ impl fmt::Display for Signature {
 }
 
 /// Notes that the scores of some plies, given by rising index, are ours.
-pub fn claim_scores(sheet: &mut Sheet, plies: &[usize]) {
+pub fn claim_scores(pgn_game: &mut PgnGame, plies: &[usize]) {
     let runs = plies.chunk_by(|earlier, later| earlier + 1 == *later);
     let ranges = Vec::from_iter(runs.map(|run| format!("{}-{}", run[0] + 1, run[0] + run.len())));
     if !ranges.is_empty() {
-        sheet.header.set(SCORES_TAG, &ranges.join(","));
+        pgn_game.header.set(SCORES_TAG, &ranges.join(","));
     }
 }
 
@@ -80,8 +80,8 @@ pub fn remove_scores(ply: &mut Ply) {
 }
 
 /// Removes the scores and the glyphs from `!` to `?!` in the main line, whoever wrote them.
-pub fn remove_all_marks(sheet: &mut Sheet) {
-    for ply in &mut sheet.main.plies {
+pub fn remove_all_marks(pgn_game: &mut PgnGame) {
+    for ply in &mut pgn_game.main.plies {
         remove_scores(ply);
         ply.notes.retain(|note| !matches!(note, Note::Glyph(1..=6)));
     }
@@ -152,16 +152,16 @@ fn remove_unsigned(ply: &mut Ply, game: &Game) -> bool {
 }
 
 /// Removes the notes of an earlier review, and says whether there were any.
-pub fn remove_ours(sheet: &mut Sheet) -> bool {
-    let (games, claimed) = (sheet.games(), sheet.header.remove(SCORES_TAG));
+pub fn remove_ours(pgn_game: &mut PgnGame) -> bool {
+    let (games, claimed) = (pgn_game.games(), pgn_game.header.remove(SCORES_TAG));
     let mut remove_each = |remove: fn(&mut Ply, &Game) -> bool| {
-        let plies = sheet.main.plies.iter_mut().zip(&games);
+        let plies = pgn_game.main.plies.iter_mut().zip(&games);
         plies.fold(false, |found, (ply, game)| remove(ply, game) | found)
     };
     let is_signed = remove_each(remove_signed) || claimed.is_some();
     // Scores alone look like any other program's, so only a mark shows that they are ours.
     let is_unsigned = !is_signed && remove_each(remove_unsigned);
-    for (index, ply) in sheet.main.plies.iter_mut().enumerate() {
+    for (index, ply) in pgn_game.main.plies.iter_mut().enumerate() {
         if is_unsigned {
             ply.notes.retain(|note| !is_bare_score(note));
         } else if claimed.as_ref().is_some_and(|ranges| is_claimed(ranges, index)) {

@@ -23,7 +23,7 @@ use crate::analysis::examiner::Examiner;
 use crate::analysis::score::WhiteScore;
 use crate::analysis::side_name;
 use crate::board::{Game, Move};
-use crate::formats::pgn::Sheet;
+use crate::formats::pgn::PgnGame;
 use crate::search::{Line, Score};
 use opening::Phase;
 use praise::Novice;
@@ -61,8 +61,8 @@ pub struct Review {
 }
 
 /// Whether a person plays a side of a game.
-pub fn plays(sheet: &Sheet, side: Color, person: &str) -> bool {
-    sheet
+pub fn plays(pgn_game: &PgnGame, side: Color, person: &str) -> bool {
+    pgn_game
         .known(side_name(side))
         .is_some_and(|name| name.to_lowercase() == person.trim().to_lowercase())
 }
@@ -102,14 +102,14 @@ impl Reviewer {
     pub fn review(
         &mut self,
         examiner: &mut Examiner,
-        sheet: &mut Sheet,
+        pgn_game: &mut PgnGame,
         mut on_move: impl FnMut(),
     ) -> Review {
-        let mut games = sheet.games();
-        let book_plies = opening::name(sheet, &games);
+        let mut games = pgn_game.games();
+        let book_plies = opening::name(pgn_game, &games);
         let last = games.pop().expect("a game has a position");
         let turns =
-            games.into_iter().zip(&sheet.main.plies).enumerate().map(|(index, (game, ply))| {
+            games.into_iter().zip(&pgn_game.main.plies).enumerate().map(|(index, (game, ply))| {
                 let (phase, clock) = (Phase::of(&game, index < book_plies), clock::left_after(ply));
                 Turn { game, mv: ply.mv, phase, clock, verdict: None }
             });
@@ -140,7 +140,7 @@ impl Reviewer {
             turn.verdict = Some(verdict);
             on_move();
         }
-        let is_own = |side| self.person.as_ref().is_none_or(|person| plays(sheet, side, person));
+        let is_own = |side| self.person.as_ref().is_none_or(|person| plays(pgn_game, side, person));
         Review { turns, is_own: ByColor::new_with(is_own) }
     }
 }

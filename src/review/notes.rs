@@ -5,12 +5,12 @@ use super::verdict::SideLine;
 use super::{Mark, Review, Turn};
 use crate::analysis::finding::Part;
 use crate::analysis::score::WhiteScore;
-use crate::formats::pgn::{Comment, Note, Ply, Sheet, Variation};
+use crate::formats::pgn::{Comment, Note, PgnGame, Ply, Variation};
 
 /// Adds the verdicts beside whatever is there. Someone else's score or glyph stays in place of ours.
-pub fn add(sheet: &mut Sheet, review: &Review) {
+pub fn add(pgn_game: &mut PgnGame, review: &Review) {
     let mut scored = Vec::new();
-    for (index, (ply, turn)) in sheet.main.plies.iter_mut().zip(&review.turns).enumerate() {
+    for (index, (ply, turn)) in pgn_game.main.plies.iter_mut().zip(&review.turns).enumerate() {
         let Some(verdict) = &turn.verdict else { continue };
         let is_scored = !ply.comments().any(|comment| comment.contains("[%eval"))
             && verdict.score.0.moves_to_mate() != Some(0);
@@ -23,8 +23,8 @@ pub fn add(sheet: &mut Sheet, review: &Review) {
             add_mark(ply, turn, mark, is_scored);
         }
     }
-    sheet.complete_tags();
-    authorship::claim_scores(sheet, &scored);
+    pgn_game.complete_tags();
+    authorship::claim_scores(pgn_game, &scored);
 }
 
 fn eval(score: WhiteScore) -> Note {

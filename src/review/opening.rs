@@ -4,7 +4,7 @@ use serde::Serialize;
 use shakmaty::Color;
 
 use crate::board::Game;
-use crate::formats::pgn::Sheet;
+use crate::formats::pgn::PgnGame;
 
 /// No line of the list is longer.
 const LONGEST: usize = 60;
@@ -14,20 +14,20 @@ const OPENING_PIECES: usize = 10;
 const ENDGAME_PIECES: usize = 6;
 
 /// Fills in the tags that are missing, and returns the plies up to the last position with a name.
-pub fn name(sheet: &mut Sheet, games: &[Game]) -> usize {
+pub fn name(pgn_game: &mut PgnGame, games: &[Game]) -> usize {
     let named = |(plies, game): (usize, &Game)| {
         Some((plies, esca::openings::lookup(&esca::Position::from_fen(&game.fen()).ok()?)?))
     };
     let last = games.iter().enumerate().take(LONGEST).rev().find_map(named);
     let Some((plies, opening)) = last else { return 0 };
-    sheet.fill_tag("ECO", opening.eco);
-    sheet.fill_tag("Opening", opening.name);
+    pgn_game.fill_tag("ECO", opening.eco);
+    pgn_game.fill_tag("Opening", opening.name);
     plies
 }
 
 /// The name without its variation, such as `Sicilian Defense`.
-pub fn family(sheet: &Sheet) -> Option<&str> {
-    sheet.known("Opening")?.split([':', ',']).next()
+pub fn family(pgn_game: &PgnGame) -> Option<&str> {
+    pgn_game.known("Opening")?.split([':', ',']).next()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

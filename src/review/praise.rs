@@ -10,7 +10,7 @@ use crate::analysis::baseline::Baseline;
 use crate::analysis::comparison::Branch;
 use crate::analysis::examiner::Examiner;
 use crate::analysis::finding::{Finding, Part, Point, Stake};
-use crate::analysis::material::{self, Haul};
+use crate::analysis::material::{self, MaterialDiff};
 use crate::analysis::men::man_at;
 use crate::analysis::words;
 use crate::board::{Game, Move, Position, see_value};
@@ -107,10 +107,10 @@ impl Examiner<'_> {
         };
         let branch = Branch::new(game, &line, &Baseline::of(self.engine));
         let answered = game.after(&line.moves[..line.moves.len().min(3)]);
-        let haul = Haul::between(game.position(), answered.position(), branch.mover());
+        let diff = MaterialDiff::between(game.position(), answered.position(), branch.mover());
         let piece = man_at(branch.position(1), line.moves[1].to())?;
         let finding = Finding::new(Part::Played, branch.quote(0, 1), Point::Offer(piece));
-        (haul.pawns() < 0 && line.score.value() > LOST).then_some((finding, branch))
+        (diff.pawns() < 0 && line.score.value() > LOST).then_some((finding, branch))
     }
 
     /// `best` is the best line, and starts with the move that was played.

@@ -4,7 +4,7 @@ use super::judge::loss;
 use super::{Review, Turn};
 use crate::analysis::examiner::Examiner;
 use crate::board::{Game, Move};
-use crate::formats::pgn::{Comment, Note, Sheet, Variation};
+use crate::formats::pgn::{Comment, Note, PgnGame, Variation};
 use crate::search::Line;
 
 /// The `Event` of each puzzle, by which a file of them is known.
@@ -46,24 +46,24 @@ impl Examiner<'_> {
     }
 }
 
-fn puzzle(source: &Sheet, turn: &Turn, solution: &[Move]) -> Sheet {
+fn puzzle(source: &PgnGame, turn: &Turn, solution: &[Move]) -> PgnGame {
     let start = Game::new(turn.game.position().clone(), turn.game.move_number());
     let mut main = Variation::of(solution);
     let comment = format!("In the game, {} was played.", start.numbered_line(&[turn.mv]));
     main.plies[solution.len() - 1].notes.push(Note::Comment(Comment::new(&comment)));
-    let (fen, mut sheet) = (start.fen(), Sheet::new(start, main));
-    sheet.fill_tag("Event", EVENT);
-    sheet.fill_tag("SetUp", "1");
-    sheet.fill_tag("FEN", &fen);
+    let (fen, mut pgn_game) = (start.fen(), PgnGame::new(start, main));
+    pgn_game.fill_tag("Event", EVENT);
+    pgn_game.fill_tag("SetUp", "1");
+    pgn_game.fill_tag("FEN", &fen);
     for name in ["Site", "Date", "Round", "White", "Black", "Variant"] {
-        source.known(name).inspect(|value| sheet.fill_tag(name, value));
+        source.known(name).inspect(|value| pgn_game.fill_tag(name, value));
     }
-    sheet.complete_tags();
-    sheet
+    pgn_game.complete_tags();
+    pgn_game
 }
 
 impl Review {
-    pub fn puzzles(&self, examiner: &mut Examiner, source: &Sheet) -> Vec<Sheet> {
+    pub fn puzzles(&self, examiner: &mut Examiner, source: &PgnGame) -> Vec<PgnGame> {
         let is_missed = |turn: &&Turn| {
             let Some((verdict, better)) =
                 turn.verdict.as_ref().zip(turn.mark().and_then(|mark| mark.better.as_ref()))

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::opening::{self, Phase};
 use super::{Review, Turn};
 use crate::analysis::side_name;
-use crate::formats::pgn::Sheet;
+use crate::formats::pgn::PgnGame;
 
 const CLOCKS: [&str; 2] = ["In time trouble", "With time in hand"];
 const OPPONENTS: &str = "Opponents";
@@ -75,11 +75,11 @@ pub struct Summary {
 
 impl Summary {
     /// A review that was cut short, or that is about neither side, is left out.
-    pub fn add(&mut self, number: usize, sheet: &Sheet, review: &Review) {
+    pub fn add(&mut self, number: usize, pgn_game: &PgnGame, review: &Review) {
         if review.is_partial() || !review.is_own.iter().any(|&is_own| is_own) {
             return;
         }
-        let opening = opening::family(sheet).map(|name| match review.own_side() {
+        let opening = opening::family(pgn_game).map(|name| match review.own_side() {
             Some(side) => format!("{name}, as {}", side_name(side)),
             None => name.to_owned(),
         });
@@ -90,7 +90,7 @@ impl Summary {
                 self.players.add(OPPONENTS, place, turn);
                 continue;
             }
-            self.players.add(sheet.known(side).unwrap_or(side), place, turn);
+            self.players.add(pgn_game.known(side).unwrap_or(side), place, turn);
             self.phases.add(Phase::NAMES[turn.phase as usize], place, turn);
             if let Some(opening) = &opening {
                 self.openings.add(opening, place, turn);

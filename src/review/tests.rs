@@ -5,7 +5,7 @@ use super::{Review, Reviewer, notes};
 use crate::analysis::examiner::Examiner;
 use crate::board::Move;
 use crate::engine::{Engine, Limits};
-use crate::formats::pgn::{Chunks, Sheet, symbol_of};
+use crate::formats::pgn::{PgnGame, RawGames, symbol_of};
 use crate::text::Lines;
 
 const OPERA: &str = "1. e4 e5 2. Nf3 d6 3. d4 Bg4 4. dxe5 Bxf3 5. Qxf3 dxe5 6. Bc4 Nf6 7. Qb3 Qe7 \
@@ -14,21 +14,21 @@ const OPERA: &str = "1. e4 e5 2. Nf3 d6 3. d4 Bg4 4. dxe5 Bxf3 5. Qxf3 dxe5 6. B
 const FORK: &str = "[FEN \"2r3k1/5ppp/8/3N4/8/8/PP6/1K6 w - - 1 30\"] 30. a3";
 const SCHOLAR: &str = "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7#";
 
-fn read(pgn: &str) -> Sheet {
-    Chunks::new(Lines::new(pgn.as_bytes())).next().unwrap().unwrap().read().unwrap().unwrap()
+fn read(pgn: &str) -> PgnGame {
+    RawGames::new(Lines::new(pgn.as_bytes())).next().unwrap().unwrap().read().unwrap().unwrap()
 }
 
 fn with_review<T>(
     pgn: &str,
     person: Option<&str>,
     nodes: u64,
-    work: impl FnOnce(&mut Examiner, Sheet, Review) -> T,
+    work: impl FnOnce(&mut Examiner, PgnGame, Review) -> T,
 ) -> T {
-    let (mut sheet, engine) = (read(pgn), &mut Engine::new().unwrap());
+    let (mut pgn_game, engine) = (read(pgn), &mut Engine::new().unwrap());
     let examiner = &mut Examiner { engine, limits: &Limits::nodes(nodes), interrupted: &|| false };
     let review =
-        Reviewer::new(person.map(str::to_owned)).unwrap().review(examiner, &mut sheet, || {});
-    work(examiner, sheet, review)
+        Reviewer::new(person.map(str::to_owned)).unwrap().review(examiner, &mut pgn_game, || {});
+    work(examiner, pgn_game, review)
 }
 
 /// Each marked move, with its reason.
@@ -80,8 +80,8 @@ fn a_desperado_is_no_sacrifice() {
 #[test]
 fn openings_are_named_by_position_and_known_tags_stay() {
     let tags = |pgn: &str| {
-        with_review(pgn, None, 100, |_, sheet, _| {
-            let again = read(&sheet.to_string());
+        with_review(pgn, None, 100, |_, pgn_game, _| {
+            let again = read(&pgn_game.to_string());
             ["ECO", "Opening"].map(|tag| again.tag(tag).unwrap_or("").to_owned())
         })
     };
@@ -100,8 +100,8 @@ fn a_known_opening_move_is_no_inaccuracy_but_may_be_a_blunder() {
 #[test]
 fn a_puzzle_needs_one_clearly_best_move_that_its_player_missed() {
     let puzzles = |pgn: &str, person| {
-        with_review(pgn, person, 5000, |examiner, sheet, review| {
-            review.puzzles(examiner, &sheet).iter().map(Sheet::to_string).collect::<Vec<_>>()
+        with_review(pgn, person, 5000, |examiner, pgn_game, review| {
+            review.puzzles(examiner, &pgn_game).iter().map(PgnGame::to_string).collect::<Vec<_>>()
         })
     };
     let found = puzzles(FORK, None);
@@ -134,8 +134,8 @@ fn the_summary_counts_a_persons_faults_by_kind_phase_opening_and_clock() {
     let mut summary = Summary::default();
     for (pgn, number) in [&format!("[White \"Ann\"] {FORK}"), hurried, SCHOLAR].into_iter().zip(1..)
     {
-        with_review(pgn, Some("ann"), 5000, |_, sheet, review| {
-            summary.add(number, &sheet, &review)
+        with_review(pgn, Some("ann"), 5000, |_, pgn_game, review| {
+            summary.add(number, &pgn_game, &review)
         });
     }
     let rows = summary.tables().into_iter().flat_map(|table| table.rows);
@@ -157,17 +157,17 @@ fn the_summary_counts_a_persons_faults_by_kind_phase_opening_and_clock() {
 
 #[test]
 fn a_review_that_is_cut_short_claims_no_accuracy() {
-    let (mut sheet, engine, judged) =
+    let (mut pgn_game, engine, judged) =
         (read(SCHOLAR), &mut Engine::new().unwrap(), std::cell::Cell::new(0));
     let examiner =
         &mut Examiner { engine, limits: &Limits::depth(2), interrupted: &|| judged.get() == 2 };
     let review = Reviewer::new(None)
         .unwrap()
-        .review(examiner, &mut sheet, || judged.update(|count| count + 1));
+        .review(examiner, &mut pgn_game, || judged.update(|count| count + 1));
     assert!(review.is_partial() && review.accuracy(Color::White).is_none());
-    notes::add(&mut sheet, &review);
-    assert!(sheet.to_string().contains("Nf6??"));
+    notes::add(&mut pgn_game, &review);
+    assert!(pgn_game.to_string().contains("Nf6??"));
     let mut summary = Summary::default();
-    summary.add(1, &sheet, &review);
+    summary.add(1, &pgn_game, &review);
     assert!(summary.tables().is_empty());
 }

@@ -26,7 +26,7 @@ impl Search<'_> {
         for depth in 1..=self.task.request.depth.max(1) {
             self.root.depth = depth;
             self.iterate(&mut lines);
-            self.confer(&mut lines, &mut poll);
+            self.vote(&mut lines, &mut poll);
             self.note_root_score(lines[0].score);
             self.show(&lines);
             if self.stopped || (self.is_main_thread() && self.has_enough(&lines[0], &mut manager)) {
@@ -42,7 +42,7 @@ impl Search<'_> {
 
     /// A helper casts its ballot. The main thread reads them, and takes over any quicker win.
     /// Several lines must be ranked by one judge, so then there is no vote.
-    fn confer(&self, lines: &mut [Line], poll: &mut Poll) {
+    fn vote(&self, lines: &mut [Line], poll: &mut Poll) {
         let [line] = lines else { return };
         if self.is_main_thread() {
             poll.update(&self.task.ballots);
@@ -96,13 +96,13 @@ impl Search<'_> {
                 // An unfinished iteration has not seen the moves that may avoid a loss.
                 Some(line) if !(self.stopped && line.score.is_loss()) => fresh.push(line),
                 _ if lines.is_empty() => {
-                    fresh.push(self.glance());
+                    fresh.push(self.fallback_move());
                     is_searched = false;
                 }
                 _ => return,
             }
         }
-        // The score of a glance is too rough to put a move ahead of a safe or a searched one.
+        // The score of a fallback move is too rough to put a move ahead of a safe or a searched one.
         if is_searched {
             fresh.sort_by_key(|line| Reverse((self.root_move(line).rank, line.score)));
         }
@@ -110,7 +110,7 @@ impl Search<'_> {
     }
 
     /// The open move that looks best without a search, for when the first iteration is cut short.
-    fn glance(&mut self) -> Line {
+    fn fallback_move(&mut self) -> Line {
         let (game, open) = (&self.task.request.game, self.root.open.clone());
         let judged = open.into_iter().map(|mv| {
             let after = game.after(&[mv]);

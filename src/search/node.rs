@@ -144,12 +144,12 @@ impl Search<'_> {
     ) -> Score {
         match depth {
             ..=0 => self.quiesce::<K>(position, alpha, beta, ply),
-            _ => self.full_width::<K>(position, alpha, beta, depth, ply, cut_node),
+            _ => self.pvs::<K>(position, alpha, beta, depth, ply, cut_node),
         }
     }
 
     #[inline(never)]
-    fn full_width<K: NodeType>(
+    fn pvs<K: NodeType>(
         &mut self,
         position: &Position,
         alpha: Score,
@@ -329,7 +329,7 @@ impl Search<'_> {
             return Continue(());
         }
         if self.must_stop()
-            || self.trail.is_repetition(ply)
+            || self.key_history.is_repetition(ply)
             || position.is_fifty_move_draw()
             || position.is_insufficient_material()
             || position.is_stalemate()
@@ -343,7 +343,7 @@ impl Search<'_> {
         if !K::PV
             && node.beta <= Score::DRAW
             && self.is_selective()
-            && self.trail.can_repeat(position, ply)
+            && self.key_history.can_repeat(position, ply)
         {
             return Break(Score::DRAW);
         }

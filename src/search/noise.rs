@@ -23,8 +23,8 @@ impl Noise {
         if mating_side(position).is_some() {
             return 0;
         }
-        let mut dice = fastrand::Rng::with_seed(position.key() ^ self.seed);
-        let random = dice.i32(0..=self.amplitude) - dice.i32(0..=self.amplitude);
+        let mut rng = fastrand::Rng::with_seed(position.key() ^ self.seed);
+        let random = rng.i32(0..=self.amplitude) - rng.i32(0..=self.amplitude);
         let queens = |side| position.pieces(side, Role::Queen).count() as i32;
         random + self.queen_premium() * (queens(position.turn()) - queens(!position.turn()))
     }

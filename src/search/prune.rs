@@ -51,7 +51,7 @@ impl Search<'_> {
         if !node.has_cornered {
             self.razor(node)?;
         }
-        // Both take a move for an asset, which is just what a verification doubts.
+        // Reverse futility and null move assume no zugzwang, so neither runs in a verification search.
         if !node.is_cornered && node.ply >= self.no_null_before {
             if !node.was_pv {
                 self.reverse_futility(node)?;

@@ -24,13 +24,13 @@ impl Search<'_> {
     ) -> Score {
         let (Break(score) | Continue(score)) = with_best_instructions(
             #[inline(always)]
-            || self.settle::<K>(Node::new(position, alpha, beta, 0, ply)),
+            || self.qsearch::<K>(Node::new(position, alpha, beta, 0, ply)),
         );
         score
     }
 
     #[inline(always)]
-    fn settle<K: NodeType>(&mut self, mut node: Node) -> Step<Score> {
+    fn qsearch<K: NodeType>(&mut self, mut node: Node) -> Step<Score> {
         self.apply_rules::<K>(&mut node)?;
         let slots = self.locate_corrections(&node);
         self.probe_tt::<K>(&mut node)?;

@@ -9,7 +9,7 @@ use super::correction::Corrections;
 use super::depth::LmrTable;
 use super::history::{ButterflyKey, Context, History, PieceTo};
 use super::{Depth, Line, MAX_PLY, Progress, Score, Signals, Task, TranspositionTable};
-use crate::board::{Move, Position, Trail};
+use crate::board::{KeyHistory, Move, Position};
 use crate::eval::{Evaluator, Weights};
 use crate::huge_pages::HugeBox;
 
@@ -54,7 +54,7 @@ impl Searcher {
     }
 
     /// Searches until a limit is reached, and returns the best lines: always at least one.
-    pub fn lead(&mut self, task: &Task, observer: &mut dyn FnMut(Progress)) -> Vec<Line> {
+    pub fn search_as_main(&mut self, task: &Task, observer: &mut dyn FnMut(Progress)) -> Vec<Line> {
         let side = task.request.game.position().turn();
         let last_score = self.last_scores[side];
         let lines = self.prepare(task, 0, Some(observer)).deepen(last_score);
@@ -63,7 +63,7 @@ impl Searcher {
     }
 
     /// Fills the TT for the main thread and casts ballots, until the stop flag is raised.
-    pub fn help(&mut self, task: &Task, thread: usize) {
+    pub fn search_as_helper(&mut self, task: &Task, thread: usize) {
         self.prepare(task, thread, None).deepen(None);
     }
 
@@ -89,7 +89,7 @@ impl Searcher {
             pv_table: &mut self.pv_table,
             thread,
             observer,
-            trail: task.request.game.trail().clone(),
+            key_history: task.request.game.key_history().clone(),
             frames: [Frame::EMPTY; 256],
             root: Root { is_decided: task.request.mate.is_some(), ..Root::default() },
             selective_depth: 0,
@@ -170,7 +170,7 @@ pub(super) struct Search<'a> {
     pub thread: usize,
     /// Only the main thread has one.
     pub observer: Option<&'a mut dyn FnMut(Progress)>,
-    pub trail: Trail,
+    pub key_history: KeyHistory,
     /// Indexed by a wrapping byte, so the plies before the root find empty frames.
     frames: [Frame; 256],
     pub root: Root,
@@ -221,7 +221,7 @@ impl Search<'_> {
         frame.quiet = (!position.is_noisy(mv)).then(|| ButterflyKey::of(position, mv));
         let child = position.play(mv);
         self.evaluator.prefetch(&child);
-        self.trail.push(&child);
+        self.key_history.push(&child);
         self.count_node();
         child
     }
@@ -231,7 +231,7 @@ impl Search<'_> {
         let child = position.pass();
         self.tt.prefetch(child.key());
         (self.frame(ply).piece_to, self.frame(ply).quiet) = (PieceTo::NONE, None);
-        self.trail.push_barrier(&child);
+        self.key_history.push_barrier(&child);
         self.count_node();
         child
     }
@@ -244,7 +244,7 @@ impl Search<'_> {
 
     #[inline(always)]
     pub fn leave(&mut self) {
-        self.trail.pop();
+        self.key_history.pop();
     }
 
     /// Makes the line from `ply` a move followed by the line from the next ply.

@@ -56,7 +56,7 @@ impl Tablebases {
         let rank = match distance {
             0 => 0,
             // Any safe win will do, and the search picks the natural one.
-            1.. if distance + clock <= SAFE_PLIES && !game.trail().has_repeated() => WIN_RANK,
+            1.. if distance + clock <= SAFE_PLIES && !game.key_history().has_repeated() => WIN_RANK,
             1.. => WIN_RANK - distance,
             // The winner can hardly afford a slip, so the longest defence may still draw.
             _ if self.probing.fifty_move_rule && spare_plies < distance.abs() / 5 => {

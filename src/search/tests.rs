@@ -22,7 +22,7 @@ fn task(game: &Game, depth: Depth) -> Task {
 }
 
 fn best(task: &Task) -> Line {
-    Searcher::new().unwrap().lead(task, &mut |_| {}).remove(0)
+    Searcher::new().unwrap().search_as_main(task, &mut |_| {}).remove(0)
 }
 
 /// Chess to a fixed depth, with values for the side to move at the root. Past the depth, a side
@@ -41,7 +41,7 @@ impl Chess<'_> {
     fn is_drawn(&self) -> bool {
         let position = self.game.position();
         self.ply > 0
-            && (self.game.trail().is_repetition(self.ply)
+            && (self.game.key_history().is_repetition(self.ply)
                 || position.is_fifty_move_draw()
                 || position.is_insufficient_material()
                 || !position.in_check() && position.legal_moves().is_empty())
@@ -140,7 +140,7 @@ fn every_line_is_legal_stops_with_the_game_and_runs_to_its_mate() {
     for (index, start) in random_positions(3, 30).iter().step_by(19).enumerate() {
         let (nodes, lines) = (200 + index as u64 * 40, 1 + index % 3);
         let task = task_for(Request { nodes, lines, ..request(start, 30) });
-        searcher.lead(&task, &mut |progress| {
+        searcher.search_as_main(&task, &mut |progress| {
             let Progress::Lines(lines) = progress else { return };
             for line in lines {
                 let mut game = start.clone();
@@ -206,7 +206,7 @@ fn a_proven_mate_is_never_replaced_by_less() {
     let mut mates = 0;
     for start in random_positions(4, 30).iter().step_by(23) {
         let mut last = Score::DRAW;
-        Searcher::new().unwrap().lead(
+        Searcher::new().unwrap().search_as_main(
             &task_for(Request { nodes: 4000, ..request(start, 30) }),
             &mut |progress| {
                 let Progress::Lines([line]) = progress else { return };
@@ -271,7 +271,7 @@ fn no_iteration_mistakes_a_fortress_for_a_win_or_stalls_on_it() {
         "1k6/1p6/2r5/8/8/8/4Q3/4K3 w - -",
     ] {
         let task = task_for(Request { nodes: 400_000, ..request(&game(fen), 22) });
-        let lines = Searcher::new().unwrap().lead(&task, &mut |progress| {
+        let lines = Searcher::new().unwrap().search_as_main(&task, &mut |progress| {
             let Progress::Lines([line]) = progress else { return };
             assert!(line.depth < 8 || line.score.value().abs() < 75, "{fen}: {line:?}");
         });
@@ -289,7 +289,7 @@ fn a_long_iteration_keeps_reporting() {
         ..request(&game("8/8/3k4/8/3r4/8/3BR3/3K4 w - -"), 99)
     });
     let (mut last, mut heartbeats) = (0, 0);
-    Searcher::new().unwrap().lead(&task, &mut |progress| {
+    Searcher::new().unwrap().search_as_main(&task, &mut |progress| {
         let before = std::mem::replace(&mut last, task.signals.nodes());
         assert!(last - before < searcher::HEARTBEAT + 2000);
         heartbeats += usize::from(matches!(progress, Progress::Trying { .. }));
@@ -313,7 +313,7 @@ fn the_first_iteration_obeys_every_limit_and_still_gives_its_lines() {
     for (limit, most) in limits {
         let mut task = task_for(Request { lines: 3, ..request(&start, 9) });
         limit(&mut task);
-        let lines = Searcher::new().unwrap().lead(&task, &mut |_| {});
+        let lines = Searcher::new().unwrap().search_as_main(&task, &mut |_| {});
         assert!(task.signals.nodes() <= most, "{}", task.signals.nodes());
         let firsts: HashSet<_> = lines.iter().map(|line| line.moves[0]).collect();
         assert_eq!(firsts.len(), 3);
@@ -364,7 +364,7 @@ fn the_basic_mates_are_won_without_tablebases() {
             tt.new_search();
             let task =
                 Task::new(Request { nodes, ..request(&game, 60) }, tt.clone(), Weights::built_in());
-            game.play(searcher.lead(&task, &mut |_| {})[0].moves[0]);
+            game.play(searcher.search_as_main(&task, &mut |_| {})[0].moves[0]);
         }
         assert_eq!(game.ending(), Some(Ending::Checkmate), "{fen}");
     }
@@ -383,10 +383,10 @@ fn a_mate_that_only_a_helper_has_found_is_the_answer() {
     let start = game("r2qkb1r/pp2nppp/3p4/2pNN1B1/2BnP3/3P4/PPP2PPP/R2bK2R w KQkq -");
     let (helped, helpers) = (task_for(Request { nodes: 1, ..request(&start, 9) }), task(&start, 9));
     assert!(!best(&task_for(helped.request.clone())).score.is_win());
-    Searcher::new().unwrap().help(&helpers, 1);
+    Searcher::new().unwrap().search_as_helper(&helpers, 1);
     helpers.ballots.take().for_each(|ballot| helped.ballots.cast(ballot));
     let mut shown = Vec::new();
-    let lines = Searcher::new().unwrap().lead(&helped, &mut |progress| {
+    let lines = Searcher::new().unwrap().search_as_main(&helped, &mut |progress| {
         if let Progress::Lines(lines) = progress {
             shown = lines.to_vec();
         }
@@ -398,7 +398,7 @@ fn a_mate_that_only_a_helper_has_found_is_the_answer() {
 fn threads_search_different_trees() {
     let nodes = (1..=4).map(|thread| {
         let task = task(&Game::default(), 9);
-        Searcher::new().unwrap().help(&task, thread);
+        Searcher::new().unwrap().search_as_helper(&task, thread);
         task.signals.nodes()
     });
     assert_eq!(nodes.collect::<HashSet<_>>().len(), 4);

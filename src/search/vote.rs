@@ -62,8 +62,8 @@ impl Poll {
 
     /// A helper's line, if its move has more votes than the main thread's.
     ///
-    /// The deepest lines count double, and more by how far their scores lead. Those a ply short
-    /// count once, since their scores have not been put to the same test. Older ones are stale.
+    /// Each of the deepest lines gets two votes, and more by how far its score leads. A line one ply
+    /// shallower gets one vote, since its score has not been put to the same test. Others get none.
     pub fn winner(&self, own: &Line) -> Option<&Line> {
         let lines = || self.0.values().chain([own]);
         let deepest = lines().map(|line| line.depth).max()?;

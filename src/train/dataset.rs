@@ -10,7 +10,7 @@ use super::sample::{Sample, Scored};
 use crate::formats;
 use crate::formats::archive::{self, Member};
 use crate::formats::epd::Epd;
-use crate::formats::pgn::{Chunk, Chunks};
+use crate::formats::pgn::{RawGame, RawGames};
 use crate::text::{Line, Lines};
 
 /// One game in this many is held out.
@@ -100,13 +100,13 @@ impl Dataset {
     }
 
     fn read_pgn(&mut self, input: &mut dyn Read, tell: &mut Tell) -> io::Result<()> {
-        let work = |chunk: Chunk| {
-            let placed = |cause: String| format!("the game at line {}: {cause}", chunk.line);
-            let sheet = chunk.read().map_err(|cause| Loss::Damaged(placed(cause)))?;
-            let game = sheet.as_ref().map(import::game).transpose();
+        let work = |raw: RawGame| {
+            let placed = |cause: String| format!("the game at line {}: {cause}", raw.line);
+            let pgn_game = raw.read().map_err(|cause| Loss::Damaged(placed(cause)))?;
+            let game = pgn_game.as_ref().map(import::game).transpose();
             Ok(game.map_err(|cause| Loss::LeftOut(placed(cause)))?.as_ref().map(digest))
         };
-        map_in_order(Chunks::new(Lines::new(input)), work, |found: Result<Option<_>, _>| {
+        map_in_order(RawGames::new(Lines::new(input)), work, |found: Result<Option<_>, _>| {
             tell(found.map(|game| game.into_iter().for_each(|game| self.add(game))).err());
         })
     }

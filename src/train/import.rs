@@ -6,7 +6,7 @@ use super::sample::{Sample, Scored};
 use crate::board::Ending;
 use crate::eval::MAX_EVAL;
 use crate::formats::epd::Epd;
-use crate::formats::pgn::Sheet;
+use crate::formats::pgn::PgnGame;
 use crate::text::excerpt;
 
 const MATE: i16 = 32_000;
@@ -69,23 +69,23 @@ fn is_borne_out(game: &Scored) -> bool {
 }
 
 /// A game of a match, or why nothing can be learned from it.
-pub fn game(sheet: &Sheet) -> Result<Scored, String> {
-    if let Some(warning) = sheet.warnings.first() {
+pub fn game(pgn_game: &PgnGame) -> Result<Scored, String> {
+    if let Some(warning) = pgn_game.warnings.first() {
         return Err(warning.clone());
     }
-    let winner = match sheet.result.as_str() {
+    let winner = match pgn_game.result.as_str() {
         "1-0" => Some(Color::White),
         "0-1" => Some(Color::Black),
         "1/2-1/2" => None,
         _ => return Err("the game has no result".to_owned()),
     };
     let is_fair = |ending: &&str| ["normal", "adjudication"].contains(&&*ending.to_lowercase());
-    if let Some(ending) = sheet.tag("Termination").filter(|ending| !is_fair(ending)) {
+    if let Some(ending) = pgn_game.tag("Termination").filter(|ending| !is_fair(ending)) {
         return Err(format!("the game ended by '{}', not on the board", excerpt(ending)));
     }
-    let first = sheet.start.position().turn();
+    let first = pgn_game.start.position().turn();
     let movers = [first, !first].into_iter().cycle();
-    let moves = sheet.main.plies.iter().zip(movers).map(|(ply, mover)| {
+    let moves = pgn_game.main.plies.iter().zip(movers).map(|(ply, mover)| {
         (ply.mv, ply.comments().find_map(movers_score).map(|score| mover.fold_wb(score, -score)))
     });
     let moves: Vec<_> = moves.collect();
@@ -94,11 +94,11 @@ pub fn game(sheet: &Sheet) -> Result<Scored, String> {
     } else if moves.iter().all(|(_, score)| score.is_none()) {
         return Err("no move has a score such as {+0.80/9}".to_owned());
     }
-    let game = Scored { start: sheet.start.clone(), winner, moves };
+    let game = Scored { start: pgn_game.start.clone(), winner, moves };
     match is_borne_out(&game) {
         true => Ok(game),
         false => {
-            Err(format!("the last scores belie the result {}, as after a forfeit", sheet.result))
+            Err(format!("the last scores belie the result {}, as after a forfeit", pgn_game.result))
         }
     }
 }

@@ -18,14 +18,14 @@ pub struct Sample {
     pub score: Option<i16>,
     /// White's share of the point.
     pub result: f32,
-    /// The best guess at the share of the point that White could expect here.
-    pub outlook: f32,
+    /// The TD(λ) target: the best guess at the share of the point that White could expect here.
+    pub target: f32,
 }
 
 const CASTLING_ROOK: u8 = 7;
-/// In the outlook, each ply's score counts this much as the one before it.
+/// In the target, each ply's score counts this much as the one before it.
 const DECAY: f32 = 0.92;
-/// The result's share of the outlook of a position that comes without its game.
+/// The result's share of the target of a position that comes without its game.
 const LONE_RESULT_SHARE: f32 = 0.4;
 
 impl Sample {
@@ -50,8 +50,8 @@ impl Sample {
         }
         let (occupied, turn) = (position.occupied(), position.turn());
         let halfmoves = position.halfmoves().min(100) as u8;
-        let sample = Sample { occupied, pieces, turn, halfmoves, score, result, outlook: result };
-        Sample { outlook: sample.mixed(LONE_RESULT_SHARE), ..sample }
+        let sample = Sample { occupied, pieces, turn, halfmoves, score, result, target: result };
+        Sample { target: sample.mixed(LONE_RESULT_SHARE), ..sample }
     }
 
     /// The part of the evaluation that the search leaves, this long after the last progress.
@@ -101,15 +101,15 @@ pub struct Scored {
 }
 
 impl Scored {
-    /// The outlook at each ply: an average of the scores from there on, and at last of the result.
+    /// The target at each ply: an average of the scores from there on, and at last of the result.
     /// It sees further than one score, and holds less luck than the result. This is TD(λ).
-    fn outlooks(&self, result: f32) -> Vec<f32> {
-        let mut outlooks = vec![result; self.moves.len() + 1];
+    fn targets(&self, result: f32) -> Vec<f32> {
+        let mut targets = vec![result; self.moves.len() + 1];
         for (ply, &(_, score)) in self.moves.iter().enumerate().rev() {
-            let promise = score.map_or(outlooks[ply + 1], |score| expected_result(score.into()));
-            outlooks[ply] = DECAY * outlooks[ply + 1] + (1.0 - DECAY) * promise;
+            let promise = score.map_or(targets[ply + 1], |score| expected_result(score.into()));
+            targets[ply] = DECAY * targets[ply + 1] + (1.0 - DECAY) * promise;
         }
-        outlooks
+        targets
     }
 
     /// The positions that an evaluation can be expected to judge: those that are not in check,
@@ -117,10 +117,10 @@ impl Scored {
     pub fn samples(&self) -> Vec<Sample> {
         let result = self.winner.map_or(0.5, |side| side.fold_wb(1.0, 0.0));
         let (mut position, mut samples) = (self.start.position().clone(), Vec::new());
-        for (&(mv, score), outlook) in self.moves.iter().zip(self.outlooks(result)) {
+        for (&(mv, score), target) in self.moves.iter().zip(self.targets(result)) {
             let is_open = score.is_some_and(|score| i32::from(score).abs() <= MAX_EVAL);
             if Sample::suits(&position) && !position.is_noisy(mv) && is_open {
-                samples.push(Sample { outlook, ..Sample::new(&position, score, result) });
+                samples.push(Sample { target, ..Sample::new(&position, score, result) });
             }
             position = position.play(mv);
         }

@@ -23,7 +23,7 @@ const SWEEPS: usize = 50;
 struct Case {
     /// The score for White at a scale of one percent.
     score: f32,
-    outlook: f32,
+    target: f32,
     cells: ArrayVec<u16, { Scaling::TABLES }>,
 }
 
@@ -34,7 +34,7 @@ fn cases(weights: &Weights, samples: &[Sample]) -> io::Result<Vec<Case>> {
         let cells = Blend::cells(&position)?.map(|cell| cell as u16).collect();
         let score = evaluator.evaluate(&position) * position.turn().fold_wb(1, -1);
         let score = score as f32 * sample.unfaded(&position) as f32 / 100.0;
-        Some(Case { score, outlook: sample.outlook, cells })
+        Some(Case { score, target: sample.target, cells })
     };
     let stride = samples.len().div_ceil(MOST_SAMPLES).max(1);
     Ok(samples.iter().step_by(stride).filter_map(case).collect())
@@ -49,7 +49,7 @@ fn forces(cases: &[Case], percents: &[f32], table: usize) -> Vec<(f64, f64)> {
             let expected = expected_result(case.score * (100.0 + added));
             let slope = f64::from(expected * (1.0 - expected) * STEEPNESS * case.score);
             let (pull, stiffness) = &mut sums[usize::from(case.cells[table])];
-            *pull += f64::from(case.outlook - expected) * slope;
+            *pull += f64::from(case.target - expected) * slope;
             *stiffness += slope * slope;
         }
         sums
@@ -79,7 +79,7 @@ fn settle(cells: &mut [f32], forces: &[(f64, f64)], table: &Definition, regulari
     }
 }
 
-/// The scale with which `weights` best predict the samples' outlooks.
+/// The scale with which `weights` best predict the samples' targets.
 pub fn fit(weights: &Weights, samples: &[Sample], regularisation: f32) -> io::Result<Scaling> {
     let (cases, mut scaling) = (cases(weights, samples)?, Scaling::neutral());
     let mut percents = vec![0.0; scaling.0.len()];

@@ -10,13 +10,13 @@ use super::{import, outcome_model, scale, vector};
 use crate::board::Game;
 use crate::board::tests::{play, random_positions};
 use crate::engine::openings::book::Book;
-use crate::engine::openings::{Player, dice};
+use crate::engine::openings::{Player, game_rng};
 use crate::engine::wdl::{self, Model};
 use crate::eval::{Evaluator, Scaling, Weights, expected_result};
 
 fn games(count: u64) -> Vec<Record> {
     let mut player = Player::new(Weights::built_in()).unwrap();
-    (0..count).map(|index| player.play(dice(1, index), 50)).collect()
+    (0..count).map(|index| player.play(game_rng(1, index), 50)).collect()
 }
 
 fn file(games: &[Record]) -> Vec<u8> {
@@ -39,8 +39,8 @@ fn games_survive_a_round_trip_and_files_can_be_joined() {
 }
 
 #[test]
-fn a_game_depends_only_on_its_dice() {
-    assert_eq!(Player::new(Weights::built_in()).unwrap().play(dice(1, 2), 50), games(3)[2]);
+fn a_game_depends_only_on_its_seed() {
+    assert_eq!(Player::new(Weights::built_in()).unwrap().play(game_rng(1, 2), 50), games(3)[2]);
 }
 
 #[test]
@@ -228,7 +228,7 @@ fn a_book_of_any_size_and_format_gives_all_its_openings() {
     for text in [epd.clone(), epd.repeat(9_000), pgn.clone(), pgn.repeat(20_000)] {
         let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         for bytes in [text.into_bytes(), utf16] {
-            let (mut book, mut rng) = (Book::new(Cursor::new(bytes)).unwrap(), dice(1, 1));
+            let (mut book, mut rng) = (Book::new(Cursor::new(bytes)).unwrap(), game_rng(1, 1));
             let drawn: std::collections::BTreeSet<_> =
                 (0..12).map(|_| book.draw(&mut rng).unwrap().fen()).collect();
             assert_eq!(drawn, fens.clone().into());
@@ -262,7 +262,7 @@ fn the_tuner_sees_the_score_that_the_search_sees() {
 }
 
 #[test]
-fn the_outlook_follows_the_next_scores_more_than_a_far_result() {
+fn the_target_follows_the_next_scores_more_than_a_far_result() {
     let start = Game::default();
     let mut game = start.clone();
     let moves = ["Nf3", "Nf6", "Ng1", "Ng8"].repeat(20).into_iter().map(|san| {
@@ -273,10 +273,9 @@ fn the_outlook_follows_the_next_scores_more_than_a_far_result() {
         (mv, -400)
     });
     let record = Record { fen: start.fen(), winner: Some(Color::White), moves: moves.collect() };
-    let outlooks: Vec<f32> =
-        record.scored().samples().iter().map(|sample| sample.outlook).collect();
-    assert!((outlooks[0] - 1.0 / 11.0).abs() < 0.01);
-    assert!(outlooks.is_sorted() && outlooks[79] > 0.9);
+    let targets: Vec<f32> = record.scored().samples().iter().map(|sample| sample.target).collect();
+    assert!((targets[0] - 1.0 / 11.0).abs() < 0.01);
+    assert!(targets.is_sorted() && targets[79] > 0.9);
 }
 
 #[test]

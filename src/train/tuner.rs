@@ -78,13 +78,13 @@ impl Tuner {
         vector::to_weights(&weights).scaled_by(self.scaling.clone())
     }
 
-    /// Mixes what the starting weights say of each sample into its outlook, by their share of all
+    /// Mixes what the starting weights say of each sample into its target, by their share of all
     /// the positions. To the second order, that is the same as learning from the old ones again.
     pub fn recall(&self, samples: &mut [Sample]) {
         let old = self.settings.experience as f32;
         let share = old / (old + samples.len() as f32);
         samples.par_iter_mut().for_each_init(Coefficients::default, |coefficients, sample| {
-            sample.outlook += share * (self.predict(sample, coefficients).0 - sample.outlook);
+            sample.target += share * (self.predict(sample, coefficients).0 - sample.target);
         });
     }
 
@@ -139,7 +139,7 @@ impl Tuner {
         let mut loss = 0.0;
         for sample in samples {
             let (predicted, factors) = self.predict(sample, &mut coefficients);
-            let error = predicted - sample.outlook;
+            let error = predicted - sample.target;
             visit(&coefficients, &factors, 2.0 * error * predicted * (1.0 - predicted) * STEEPNESS);
             loss += f64::from(error * error);
         }

@@ -104,7 +104,7 @@ pub fn generate_fens(
     let mut book = book.transpose().map_err(in_book)?;
     let mut player = Player::new(weights.clone()).map_err(|error| error.to_string())?;
     for index in 0..count.max(0) as u64 {
-        let mut rng = openings::dice(seed, index);
+        let mut rng = openings::game_rng(seed, index);
         let mut attempt = || -> io::Result<Option<Game>> {
             let (start, plies) = match &mut book {
                 Some(book) => (book.draw(&mut rng)?, rng.usize(2..=3)),

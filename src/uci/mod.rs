@@ -15,7 +15,7 @@ use std::time::Instant;
 
 use crossbeam_channel::Receiver;
 
-use crate::engine::{Allies, Engine};
+use crate::engine::{Cluster, Engine};
 use crate::text::{ByteLines, LineTooLong, host_text};
 use session::Session;
 
@@ -54,8 +54,8 @@ pub fn is_command(text: &str) -> bool {
 }
 
 /// Runs the arguments as commands, or standard input if there are none.
-pub fn run(arguments: &[OsString], allies: Option<Box<dyn Allies>>) -> ExitCode {
-    serve(arguments, allies).unwrap_or_else(|error| {
+pub fn run(arguments: &[OsString], cluster: Option<Box<dyn Cluster>>) -> ExitCode {
+    serve(arguments, cluster).unwrap_or_else(|error| {
         eprintln!("plumbline: {error}");
         ExitCode::FAILURE
     })
@@ -63,10 +63,10 @@ pub fn run(arguments: &[OsString], allies: Option<Box<dyn Allies>>) -> ExitCode 
 
 fn serve(
     arguments: &[OsString],
-    allies: Option<Box<dyn Allies>>,
+    cluster: Option<Box<dyn Cluster>>,
 ) -> Result<ExitCode, Box<dyn std::error::Error>> {
     let mut engine = Engine::new()?;
-    engine.set_allies(allies);
+    engine.set_cluster(cluster);
     let mut session = Session::new(engine);
     if arguments.is_empty() {
         if io::stdin().is_terminal() && io::stderr().is_terminal() {

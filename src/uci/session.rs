@@ -217,7 +217,7 @@ impl Session {
                 self.engine.warm_up();
                 // The clock of a search that has been asked for is already running.
                 if !self.queue.has_commands() {
-                    self.engine.wait_for_allies();
+                    self.engine.wait_for_cluster();
                 }
                 self.pass_on_notices();
                 self.output.say(UciMessage::ReadyOk);

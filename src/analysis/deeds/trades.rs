@@ -4,7 +4,7 @@ use shakmaty::{Color, Role};
 
 use super::step::{Measure, Step, post_value};
 use super::{Act, Candidate};
-use crate::analysis::material::{Haul, material_lead};
+use crate::analysis::material::{MaterialDiff, material_lead};
 use crate::analysis::men::{Man, man_at};
 use crate::board::Position;
 use crate::eval::Theme;
@@ -40,7 +40,7 @@ fn uneven(step: &Step) -> Option<(Man, f64)> {
 pub fn find(step: &Step) -> Vec<Candidate> {
     let (gainer, loser) = (step.gainer, !step.gainer);
     let (before, after, other) = (step.before(), step.after(), step.other.end().position());
-    let is_even = Haul::between(before, after, gainer).pawns() == 0;
+    let is_even = MaterialDiff::between(before, after, gainer).pawns() == 0;
     let is_only_here = piece_count(step.line.end().position()) < piece_count(other);
     if !is_even || piece_count(after) >= piece_count(before) {
         return Vec::new();

@@ -143,9 +143,9 @@ impl Comparison {
 
     pub fn motifs(&self, part: Part) -> Vec<Motif> {
         let (branch, (kept, got)) = (self.branch(part), self.hauls());
-        let (sign, haul) = if part == Part::Allowed { (-1, got) } else { (1, kept) };
+        let (sign, diff) = if part == Part::Allowed { (-1, got) } else { (1, kept) };
         let mates = branch.score.moves_to_mate().is_some_and(|moves| moves * sign > 0);
-        let wins_material = sign * haul.pawns() > 0 && self.material_cost() > 0;
+        let wins_material = sign * diff.pawns() > 0 && self.material_cost() > 0;
         match self.gap() >= DECISIVE || (mates && (self.gap() > 0 || part != Part::Missed)) {
             true => Motif::find(branch, part, mates || wins_material),
             false => Vec::new(),

@@ -8,7 +8,7 @@ use std::hash::{BuildHasher, Hash, RandomState};
 use super::source;
 use crate::cli::arguments::Decoding;
 use crate::formats::archive;
-use crate::formats::pgn::{Chunk, Chunks, Note, Sheet};
+use crate::formats::pgn::{Note, PgnGame, RawGame, RawGames};
 use crate::review::authorship;
 
 /// The tags that a review fills in.
@@ -34,14 +34,15 @@ impl Holdings {
         if source::is_binary(&start, decoding) {
             return Err("it is packed, or no text at all".to_owned());
         }
-        let (mut holdings, mut chunks) = (Holdings::default(), Chunks::new(decoding.lines(file)));
-        for chunk in &mut chunks {
-            let chunk = chunk.map_err(|error| error.to_string())?;
-            holdings.is_doubtful |= chunk.text.contains(char::REPLACEMENT_CHARACTER);
-            let facts = holdings.facts(&chunk);
-            holdings.missing.extend(facts.into_iter().map(|fact| (fact, chunk.line)));
+        let (mut holdings, mut raw_games) =
+            (Holdings::default(), RawGames::new(decoding.lines(file)));
+        for raw in &mut raw_games {
+            let raw = raw.map_err(|error| error.to_string())?;
+            holdings.is_doubtful |= raw.text.contains(char::REPLACEMENT_CHARACTER);
+            let facts = holdings.facts(&raw);
+            holdings.missing.extend(facts.into_iter().map(|fact| (fact, raw.line)));
         }
-        holdings.is_doubtful |= chunks.lines().code_page().is_some();
+        holdings.is_doubtful |= raw_games.lines().code_page().is_some();
         Ok(holdings)
     }
 
@@ -49,28 +50,30 @@ impl Holdings {
         self.hasher.hash_one(fact)
     }
 
-    fn facts(&self, chunk: &Chunk) -> Vec<u64> {
-        match chunk.read() {
-            Ok(Some(sheet)) => self.facts_of_game(sheet),
-            _ => vec![self.hash(words(&chunk.text))],
+    fn facts(&self, raw: &RawGame) -> Vec<u64> {
+        match raw.read() {
+            Ok(Some(pgn_game)) => self.facts_of_game(pgn_game),
+            _ => vec![self.hash(words(&raw.text))],
         }
     }
 
-    fn facts_of_game(&self, mut sheet: Sheet) -> Vec<u64> {
-        authorship::remove_ours(&mut sheet);
-        sheet.main.plies.iter_mut().for_each(authorship::remove_scores);
-        let moves = Vec::from_iter(sheet.main.plies.iter().map(|ply| ply.mv));
-        let game = self.hash((sheet.start.position().key(), moves));
+    fn facts_of_game(&self, mut pgn_game: PgnGame) -> Vec<u64> {
+        authorship::remove_ours(&mut pgn_game);
+        pgn_game.main.plies.iter_mut().for_each(authorship::remove_scores);
+        let moves = Vec::from_iter(pgn_game.main.plies.iter().map(|ply| ply.mv));
+        let game = self.hash((pgn_game.start.position().key(), moves));
         let mut facts = vec![game];
-        facts.extend((sheet.result != "*").then(|| self.hash((game, &sheet.result))));
-        let tags = sheet.header.tags().map(|(name, value)| (name.to_lowercase(), value));
+        facts.extend((pgn_game.result != "*").then(|| self.hash((game, &pgn_game.result))));
+        let tags = pgn_game.header.tags().map(|(name, value)| (name.to_lowercase(), value));
         let tags = tags.filter(|(name, value)| {
             !DERIVED_TAGS.contains(&&**name) && value.contains(char::is_alphanumeric)
         });
         facts.extend(tags.map(|tag| self.hash((game, tag))));
-        let around = sheet.main.comments.iter().chain(&sheet.trailer).map(|it| it.text());
-        facts.extend(sheet.header.comments().chain(around).map(|it| self.hash((game, words(it)))));
-        for (index, (ply, before)) in sheet.main.plies.iter().zip(sheet.games()).enumerate() {
+        let around = pgn_game.main.comments.iter().chain(&pgn_game.trailer).map(|it| it.text());
+        facts.extend(
+            pgn_game.header.comments().chain(around).map(|it| self.hash((game, words(it)))),
+        );
+        for (index, (ply, before)) in pgn_game.main.plies.iter().zip(pgn_game.games()).enumerate() {
             facts.extend(ply.notes.iter().map(|note| match note {
                 Note::Glyph(glyph) => self.hash((game, index, glyph)),
                 Note::Comment(comment) => self.hash((game, index, words(comment.text()))),
@@ -80,10 +83,10 @@ impl Holdings {
         facts
     }
 
-    /// Takes in a chunk of the input, which the result will hold.
-    pub fn cover(&mut self, chunk: &Chunk) {
+    /// Takes in a raw game of the input, which the result will hold.
+    pub fn cover(&mut self, raw: &RawGame) {
         if !self.is_covered() {
-            self.facts(chunk).iter().for_each(|fact| _ = self.missing.remove(fact));
+            self.facts(raw).iter().for_each(|fact| _ = self.missing.remove(fact));
         }
     }
 

@@ -6,7 +6,7 @@ use shakmaty::Color;
 use super::Origin;
 use crate::analysis::finding::Remark;
 use crate::cli::view;
-use crate::formats::pgn::{Chunk, Sheet, symbol_of};
+use crate::formats::pgn::{PgnGame, RawGame, symbol_of};
 use crate::review::{Review, Turn};
 
 /// Whether a line is one that this file writes.
@@ -15,8 +15,8 @@ pub fn is_ours(line: &str) -> bool {
     ["game", "file", "line"].iter().all(|field| object.get(field).is_some())
 }
 
-pub fn place(number: usize, Origin { file, member }: Origin, chunk: &Chunk) -> Value {
-    let mut place = json!({ "game": number, "file": file.to_string_lossy(), "line": chunk.line });
+pub fn place(number: usize, Origin { file, member }: Origin, raw: &RawGame) -> Value {
+    let mut place = json!({ "game": number, "file": file.to_string_lossy(), "line": raw.line });
     if let Some(member) = member.strip_suffix(": ") {
         place["member"] = json!(member);
     }
@@ -47,17 +47,17 @@ fn turn(turn: &Turn) -> Value {
     })
 }
 
-pub fn game(mut object: Value, sheet: &Sheet, review: &Review) -> String {
+pub fn game(mut object: Value, pgn_game: &PgnGame, review: &Review) -> String {
     for tag in ["White", "Black", "Date", "ECO", "Opening"] {
-        object[tag.to_lowercase()] = json!(sheet.known(tag));
+        object[tag.to_lowercase()] = json!(pgn_game.known(tag));
     }
     for side in Color::ALL {
         let accuracy = review.accuracy(side).map(|percent| (10.0 * percent).round() / 10.0);
         object["accuracy"][side.to_string()] = json!(accuracy);
     }
-    object["result"] = json!(sheet.result);
-    object["warnings"] = json!(sheet.warnings);
-    object["fen"] = json!(sheet.start.fen());
+    object["result"] = json!(pgn_game.result);
+    object["warnings"] = json!(pgn_game.warnings);
+    object["fen"] = json!(pgn_game.start.fen());
     object["player"] = json!(review.own_side().map(|side| side.to_string()));
     object["partial"] = json!(review.is_partial());
     object["moves"] = review.turns.iter().map(turn).collect();

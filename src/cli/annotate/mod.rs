@@ -17,11 +17,11 @@ use indicatif::ProgressBar;
 use super::arguments::{Decoding, Effort};
 use super::input::{self, Input};
 use super::interrupt::{INTERRUPTED, Interrupt};
-use super::output::Standing;
+use super::output::Status;
 use super::{Failure, FileContext, terminal};
 use crate::analysis::examiner::Examiner;
 use crate::engine::{Engine, Limits};
-use crate::formats::pgn::{Chunk, Sheet};
+use crate::formats::pgn::{PgnGame, RawGame};
 use crate::review::summary::Summary;
 use crate::review::{Reviewer, authorship, notes, page};
 use outputs::Outputs;
@@ -93,57 +93,57 @@ impl Annotator<'_> {
     }
 
     /// Reviews a game for every output, and returns the text for the main one.
-    fn annotate(&mut self, origin: Origin, chunk: &Chunk, mut sheet: Sheet) -> String {
-        let mut had_notes = authorship::remove_ours(&mut sheet);
+    fn annotate(&mut self, origin: Origin, raw: &RawGame, mut pgn_game: PgnGame) -> String {
+        let mut had_notes = authorship::remove_ours(&mut pgn_game);
         if self.args.replace {
-            authorship::remove_all_marks(&mut sheet);
+            authorship::remove_all_marks(&mut pgn_game);
             had_notes = true;
         }
-        let share = (chunk.text.len() / (sheet.main.plies.len() + 1)) as u64;
+        let share = (raw.text.len() / (pgn_game.main.plies.len() + 1)) as u64;
         let interrupted = &|| Interrupt::watch().is_raised();
         let examiner =
             &mut Examiner { engine: &mut self.engine, limits: &self.limits, interrupted };
-        let review = self.reviewer.review(examiner, &mut sheet, || self.bar.inc(share));
-        self.roster.add(&sheet);
-        self.summary.add(self.games, &sheet, &review);
-        self.outputs.add_to_report(|| page::game(&sheet, &review, &review.answers(examiner)));
+        let review = self.reviewer.review(examiner, &mut pgn_game, || self.bar.inc(share));
+        self.roster.add(&pgn_game);
+        self.summary.add(self.games, &pgn_game, &review);
+        self.outputs.add_to_report(|| page::game(&pgn_game, &review, &review.answers(examiner)));
         if let Some(out) = self.outputs.puzzles.as_mut().filter(|out| out.is_open()) {
-            let puzzles = review.puzzles(examiner, &sheet);
+            let puzzles = review.puzzles(examiner, &pgn_game);
             self.puzzles += puzzles.len();
             puzzles.iter().for_each(|puzzle| out.add(&format!("{puzzle}\n")));
         }
         self.bar.suspend(|| terminal::pass_on_notices(&mut self.engine));
         if self.args.json {
-            json::game(json::place(self.games, origin, chunk), &sheet, &review)
+            json::game(json::place(self.games, origin, raw), &pgn_game, &review)
         } else if review.is_partial() && had_notes {
             // A whole earlier review is worth more than a part of this one.
-            self.copy(chunk)
+            self.copy(raw)
         } else {
-            notes::add(&mut sheet, &review);
-            format!("{sheet}\n")
+            notes::add(&mut pgn_game, &review);
+            format!("{pgn_game}\n")
         }
     }
 
-    /// What stands in the main output for a chunk that is not annotated.
-    fn copy(&self, chunk: &Chunk) -> String {
+    /// What stands in the main output for a raw game that is not annotated.
+    fn copy(&self, raw: &RawGame) -> String {
         if self.args.json {
             String::new()
         } else {
-            format!("{}\n\n", chunk.text.trim_end_matches('\n'))
+            format!("{}\n\n", raw.text.trim_end_matches('\n'))
         }
     }
 
     /// Annotates a game, or passes on what is not one.
-    fn take(&mut self, origin: Origin, chunk: &Chunk) -> String {
-        let Some(read) = chunk.read().transpose() else { return self.copy(chunk) };
+    fn take(&mut self, origin: Origin, raw: &RawGame) -> String {
+        let Some(read) = raw.read().transpose() else { return self.copy(raw) };
         self.games += 1;
-        let (number, line) = (self.games, chunk.line);
+        let (number, line) = (self.games, raw.line);
         let warn =
             |cause| self.warn(format_args!("{origin}: game {number} at line {line}: {cause}"));
         let cause = match read {
-            Ok(sheet) => {
-                sheet.warnings.iter().cloned().for_each(warn);
-                return self.annotate(origin, chunk, sheet);
+            Ok(pgn_game) => {
+                pgn_game.warnings.iter().cloned().for_each(warn);
+                return self.annotate(origin, raw, pgn_game);
             }
             Err(cause) => cause,
         };
@@ -152,19 +152,19 @@ impl Annotator<'_> {
         let name = Origin { file: origin.file.file_name().unwrap_or_default().as_ref(), ..origin };
         self.outputs.add_to_report(|| page::unread(&format!("{name}, line {line}: {cause}")));
         if self.args.json {
-            json::unread(json::place(number, origin, chunk), &cause)
+            json::unread(json::place(number, origin, raw), &cause)
         } else {
-            self.copy(chunk)
+            self.copy(raw)
         }
     }
 
     fn take_text(
         &mut self,
         file: &Path,
-        Text { member, was_packed, chunks }: Text,
+        Text { member, was_packed, raw_games }: Text,
     ) -> io::Result<()> {
         let origin = Origin { file, member };
-        let Some(mut chunks) = chunks else {
+        let Some(mut raw_games) = raw_games else {
             self.warn(format_args!("{origin}: it holds no games, and is left out"));
             return Ok(());
         };
@@ -172,16 +172,16 @@ impl Annotator<'_> {
         let copies_rest = self.outputs.games.draft().is_some() && !was_packed;
         while self.outputs.are_open()
             && (copies_rest || !Interrupt::watch().is_raised())
-            && let Some(chunk) = chunks.next().transpose()?
+            && let Some(raw) = raw_games.next().transpose()?
         {
             let start = self.bar.position();
             let is_late = Interrupt::watch().is_raised();
-            let text = if is_late { self.copy(&chunk) } else { self.take(origin, &chunk) };
-            self.outputs.holdings.cover(&chunk);
-            self.bar.set_position(start + chunk.text.len() as u64);
+            let text = if is_late { self.copy(&raw) } else { self.take(origin, &raw) };
+            self.outputs.holdings.cover(&raw);
+            self.bar.set_position(start + raw.text.len() as u64);
             self.bar.suspend(|| self.outputs.games.add(&text));
         }
-        self.bar.suspend(|| terminal::tell_guess(origin, chunks.lines().guess()));
+        self.bar.suspend(|| terminal::tell_guess(origin, raw_games.lines().guess()));
         Ok(())
     }
 
@@ -208,24 +208,24 @@ impl Annotator<'_> {
         }
         self.bar.finish_and_clear();
         let interrupt = Interrupt::watch();
-        let standing = match () {
-            _ if interrupt.is_raised() => Standing::Partial(INTERRUPTED),
-            _ if self.games == self.unread => Standing::Worthless,
-            _ if read.is_err() => Standing::Partial("an input could not be read to its end"),
-            _ => Standing::Whole,
+        let status = match () {
+            _ if interrupt.is_raised() => Status::Partial(INTERRUPTED),
+            _ if self.games == self.unread => Status::Worthless,
+            _ if read.is_err() => Status::Partial("an input could not be read to its end"),
+            _ => Status::Whole,
         };
         let (outputs, lacks_player) = (&self.outputs, self.roster.check().is_err());
-        let (games, others) = match standing {
+        let (games, others) = match status {
             // The games that were not reached have been copied, so nothing of the input is lacking.
-            Standing::Partial(_) if outputs.is_in_place && are_files && read.is_ok() => {
-                (Standing::Whole, standing)
+            Status::Partial(_) if outputs.is_in_place && are_files && read.is_ok() => {
+                (Status::Whole, status)
             }
             // Games that cannot be read are passed through, unless that would replace a file.
-            Standing::Worthless if self.games > 0 && !outputs.games.would_replace() => {
-                (Standing::Whole, standing)
+            Status::Worthless if self.games > 0 && !outputs.games.would_replace() => {
+                (Status::Whole, status)
             }
-            Standing::Whole if lacks_player => (standing, Standing::Worthless),
-            _ => (standing, standing),
+            Status::Whole if lacks_player => (status, Status::Worthless),
+            _ => (status, status),
         };
         let (is_read_on, verdict) = (outputs.are_open(), self.verdict());
         let saved = self.outputs.save(games, others, &self.summary);

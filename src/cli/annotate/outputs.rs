@@ -6,17 +6,17 @@ use std::path::Path;
 use super::holdings::Holdings;
 use super::{Args, json, source};
 use crate::cli::identity::{self, Identity};
-use crate::cli::output::{self, Output, Standing, first_lines};
+use crate::cli::output::{self, Output, Status, first_lines};
 use crate::cli::{Failure, terminal};
-use crate::formats::pgn::Chunks;
+use crate::formats::pgn::RawGames;
 use crate::review::summary::Summary;
 use crate::review::{page, puzzle};
 use crate::text::Lines;
 
 fn is_puzzles(file: File) -> bool {
-    Chunks::new(Lines::new(file)).all(|chunk| {
-        let sheet = chunk.ok().and_then(|chunk| chunk.read().ok()?);
-        sheet.is_some_and(|sheet| sheet.tag("Event") == Some(puzzle::EVENT))
+    RawGames::new(Lines::new(file)).all(|raw| {
+        let pgn_game = raw.ok().and_then(|raw| raw.read().ok()?);
+        pgn_game.is_some_and(|pgn_game| pgn_game.tag("Event") == Some(puzzle::EVENT))
     })
 }
 
@@ -66,8 +66,8 @@ impl Outputs {
             })?,
         };
         let is_foreseen = !holdings.is_covered()
-            && source::look_ahead(&args.files, args.decoding, |chunk| {
-                holdings.cover(chunk);
+            && source::look_ahead(&args.files, args.decoding, |raw| {
+                holdings.cover(raw);
                 !holdings.is_covered()
             })?;
         if let Some(loss) = holdings.loss().filter(|_| is_foreseen) {
@@ -93,17 +93,12 @@ impl Outputs {
         }
     }
 
-    /// Finishes the games, and the report and the puzzles, each by their standing.
-    pub fn save(
-        mut self,
-        games: Standing,
-        others: Standing,
-        summary: &Summary,
-    ) -> Result<(), Failure> {
-        self.add_to_report(|| page::end(summary, !matches!(others, Standing::Whole)));
+    /// Finishes the games, and the report and the puzzles, each by their status.
+    pub fn save(mut self, games: Status, others: Status, summary: &Summary) -> Result<(), Failure> {
+        self.add_to_report(|| page::end(summary, !matches!(others, Status::Whole)));
         let doubt = match (games, self.games.draft()) {
-            (Standing::Whole, _) if !self.holdings.is_covered() => self.holdings.loss(),
-            (Standing::Whole, Some(draft)) if self.holdings.is_doubtful && self.games.is_open() => {
+            (Status::Whole, _) if !self.holdings.is_covered() => self.holdings.loss(),
+            (Status::Whole, Some(draft)) if self.holdings.is_doubtful && self.games.is_open() => {
                 let kept = draft.back_up().map(|name| name.display().to_string());
                 let told =
                     kept.map(|name| terminal::warn(format_args!("the original is kept as {name}")));
@@ -111,7 +106,7 @@ impl Outputs {
             }
             _ => None,
         };
-        let saved = self.games.finish(doubt.as_deref().map_or(games, Standing::Unfit));
+        let saved = self.games.finish(doubt.as_deref().map_or(games, Status::Unfit));
         let rest = [self.report, self.puzzles].into_iter().flatten();
         rest.map(|output| output.finish(others)).fold(saved, Result::and)
     }

@@ -10,7 +10,7 @@ use super::source;
 use crate::analysis::side_name;
 use crate::cli::Failure;
 use crate::cli::arguments::Decoding;
-use crate::formats::pgn::Sheet;
+use crate::formats::pgn::PgnGame;
 use crate::review::plays;
 use crate::text::excerpt;
 
@@ -27,10 +27,10 @@ impl Roster {
         Roster { missing: person, games: BTreeMap::new() }
     }
 
-    pub fn add(&mut self, sheet: &Sheet) {
+    pub fn add(&mut self, pgn_game: &PgnGame) {
         for side in Color::ALL {
-            self.missing.take_if(|person| plays(sheet, side, person));
-            if let Some(name) = sheet.known(side_name(side)).filter(|_| self.missing.is_some()) {
+            self.missing.take_if(|person| plays(pgn_game, side, person));
+            if let Some(name) = pgn_game.known(side_name(side)).filter(|_| self.missing.is_some()) {
                 *self.games.entry(excerpt(name)).or_default() += 1;
             }
         }
@@ -39,8 +39,8 @@ impl Roster {
     /// Finds a misspelt name before the work starts, if all inputs can be read twice.
     pub fn look_ahead(&mut self, inputs: &[PathBuf], decoding: Decoding) -> Result<(), Failure> {
         let is_foreseen = self.missing.is_some()
-            && source::look_ahead(inputs, decoding, |chunk| {
-                chunk.read().iter().flatten().for_each(|sheet| self.add(sheet));
+            && source::look_ahead(inputs, decoding, |raw| {
+                raw.read().iter().flatten().for_each(|pgn_game| self.add(pgn_game));
                 self.missing.is_some()
             })?;
         if is_foreseen { self.check() } else { Ok(()) }

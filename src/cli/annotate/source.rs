@@ -8,11 +8,11 @@ use crate::cli::identity::is_dash;
 use crate::cli::{Failure, FileContext};
 use crate::files;
 use crate::formats::archive::{self, Member};
-use crate::formats::pgn::{Chunk, Chunks};
+use crate::formats::pgn::{RawGame, RawGames};
 
 /// Whether the start of a file shows a game.
 fn shows_games(start: &[u8], decoding: Decoding) -> bool {
-    Chunks::new(decoding.lines(start)).map_while(Result::ok).any(|chunk| chunk.looks_like_a_game())
+    RawGames::new(decoding.lines(start)).map_while(Result::ok).any(|raw| raw.looks_like_a_game())
 }
 
 /// Whether the start of a file is neither text nor a game.
@@ -28,7 +28,7 @@ pub struct Text<'a> {
     pub member: &'a str,
     pub was_packed: bool,
     /// There are none for a member that is not PGN, such as a README.
-    pub chunks: Option<Chunks<&'a mut dyn Read>>,
+    pub raw_games: Option<RawGames<&'a mut dyn Read>>,
 }
 
 pub fn for_each_text(
@@ -41,18 +41,18 @@ pub fn for_each_text(
             return Err(io::Error::other("it is not text, and so not PGN"));
         }
         let is_pgn = name.is_empty() || shows_games(start, decoding);
-        let chunks = is_pgn.then(|| Chunks::new(decoding.lines(bytes as &mut dyn Read)));
-        let visited = visit(Text { member: name, was_packed, chunks });
+        let raw_games = is_pgn.then(|| RawGames::new(decoding.lines(bytes as &mut dyn Read)));
+        let visited = visit(Text { member: name, was_packed, raw_games });
         visited.map_err(|error| io::Error::other(format!("{name}{error}")))
     })
 }
 
-/// Shows `wants_more` the chunks before the work starts, until it has seen enough. Says whether
+/// Shows `wants_more` the raw games before the work starts, until it has seen enough. Says whether
 /// that could be done, which needs inputs that can be read twice.
 pub fn look_ahead(
     inputs: &[PathBuf],
     decoding: Decoding,
-    mut wants_more: impl FnMut(&Chunk) -> bool,
+    mut wants_more: impl FnMut(&RawGame) -> bool,
 ) -> Result<bool, Failure> {
     if !inputs.iter().all(|path| path.is_file() && !is_dash(path)) {
         return Ok(false);
@@ -60,9 +60,9 @@ pub fn look_ahead(
     let mut has_enough = false;
     let mut look = |path: &Path| {
         for_each_text(files::open(path)?, decoding, |text| {
-            let mut chunks = text.chunks.into_iter().flatten();
-            while !has_enough && let Some(chunk) = chunks.next() {
-                has_enough = !wants_more(&chunk?);
+            let mut raw_games = text.raw_games.into_iter().flatten();
+            while !has_enough && let Some(raw) = raw_games.next() {
+                has_enough = !wants_more(&raw?);
             }
             Ok(())
         })

@@ -15,7 +15,7 @@ use crate::formats;
 #[cfg(feature = "cli")]
 use crate::formats::archive;
 use crate::formats::epd::Epd;
-use crate::formats::pgn::Chunks;
+use crate::formats::pgn::RawGames;
 use crate::text::Lines;
 
 const MOST_READ_WHOLE: u64 = 1 << 20;
@@ -27,15 +27,15 @@ type Entry = Box<dyn Fn() -> Result<Game, (usize, String)>>;
 fn entries(text: &[u8], is_pgn: bool) -> io::Result<Vec<Entry>> {
     let mut entries: Vec<Entry> = Vec::new();
     if is_pgn {
-        for chunk in Chunks::new(Lines::new(text)) {
-            let chunk = chunk?;
-            if chunk.is_only_comments() {
+        for raw in RawGames::new(Lines::new(text)) {
+            let raw = raw?;
+            if raw.is_only_comments() {
                 continue;
             }
             entries.push(Box::new(move || {
-                let sheet = chunk.read().and_then(|sheet| sheet.ok_or("no game".to_owned()));
-                let sheet = sheet.map_err(|cause| (chunk.line, cause))?;
-                Ok(sheet.games().pop().expect("a game has a start"))
+                let pgn_game = raw.read().and_then(|pgn_game| pgn_game.ok_or("no game".to_owned()));
+                let pgn_game = pgn_game.map_err(|cause| (raw.line, cause))?;
+                Ok(pgn_game.games().pop().expect("a game has a start"))
             }));
         }
     } else {

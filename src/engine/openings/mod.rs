@@ -19,8 +19,8 @@ use random::random_moves;
 const BALANCE: i32 = 220;
 const BALANCE_NODES: u64 = 2000;
 
-/// The dice of one game. They depend on nothing else, so threads do not change the games.
-pub fn dice(seed: u64, index: u64) -> Rng {
+/// The random numbers of one game. They depend on nothing else, so threads do not change the games.
+pub fn game_rng(seed: u64, index: u64) -> Rng {
     Rng::with_seed(Rng::with_seed(seed).u64(..) ^ Rng::with_seed(!index).u64(..))
 }
 
@@ -46,10 +46,10 @@ impl Player {
         let (soft_nodes, nodes) = (nodes, nodes.saturating_mul(8));
         let request = Request { soft_nodes, nodes, depth: 40, ..Request::new(game.clone()) };
         let task = Task::new(request, self.tt.clone(), self.weights.clone());
-        self.searcher.lead(&task, &mut |_| {}).swap_remove(0)
+        self.searcher.search_as_main(&task, &mut |_| {}).swap_remove(0)
     }
 
-    /// A roughly balanced position some random moves on from `start`, if these dice give one.
+    /// A roughly balanced position some random moves on from `start`, if chance gives one.
     pub fn try_opening(&mut self, start: Game, plies: usize, rng: &mut Rng) -> Option<Game> {
         let game = random_moves(start, plies, rng)?;
         (self.think(&game, BALANCE_NODES).score.value().abs() <= BALANCE).then_some(game)

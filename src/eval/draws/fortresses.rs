@@ -18,7 +18,7 @@ pub const KING_AND_PAWN: Rule = Rule {
     name: "drawn king and pawn ending",
     material: &[("P", "")],
     holds: |view| kpk::winner(view.position).is_none(),
-    scale: 0,
+    winnability: 0,
 };
 
 /// A king in front of rook's pawns reaches the corner, and can only be stalemated there.
@@ -33,7 +33,7 @@ pub const ROOKS_PAWNS: Rule = Rule {
             && (king.file() <= File::B || steps_in)
             && pawns.into_iter().all(|pawn| pawn.rank() < king.rank())
     },
-    scale: 0,
+    winnability: 0,
 };
 
 /// The bishop does not control the corner. A black b-pawn could be made to turn a rook's pawn
@@ -54,7 +54,7 @@ pub const WRONG_BISHOP: Rule = Rule {
             && theirs.is_disjoint(capturable)
             && !(theirs & !A_FILE & ranks(Black, 4, 6)).more_than_one()
     },
-    scale: 0,
+    winnability: 0,
 };
 
 /// Black's pawn at home blocks White's, and its king cannot be driven from the pawn's side.
@@ -83,7 +83,7 @@ pub const BLOCKED_PAWN: Rule = Rule {
                 _ => false,
             }
     },
-    scale: 0,
+    winnability: 0,
 };
 
 /// No pawn can move, and no king or bishop can ever attack one.
@@ -101,7 +101,7 @@ pub const LOCKED_PAWNS: Rule = Rule {
         };
         is_stuck(White, &view.white, &view.black) && is_stuck(Black, &view.black, &view.white)
     },
-    scale: 0,
+    winnability: 0,
 };
 
 /// Whatever guards the pawn, White's king cannot come near without giving stalemate. If it is
@@ -110,7 +110,7 @@ pub const KNIGHT_AND_ROOKS_PAWN: Rule = Rule {
     name: "knight and rook's pawn on the seventh",
     material: &[("NP", "")],
     holds: |view| view.white.the(Pawn) == A7 && [A8, B7].contains(&view.black.king),
-    scale: 0,
+    winnability: 0,
 };
 
 /// Against a pawn that is about to queen they may even lose, which the search will see.
@@ -121,14 +121,14 @@ pub const BISHOPS_OF_ONE_COLOUR: Rule = Rule {
         let bishops = view.white.all(Bishop);
         bishops.more_than_one() && bishops.is_subset(shade_of(view.white.the(Bishop)))
     },
-    scale: 0,
+    winnability: 0,
 };
 
 pub const TWO_KNIGHTS: Rule = Rule {
     name: "two knights cannot force mate",
     material: &[("NN", ""), ("NN", "N"), ("NN", "B")],
     holds: |_| true,
-    scale: 0,
+    winnability: 0,
 };
 
 /// The piece cannot mate, and gives itself up for the pawn.
@@ -136,5 +136,5 @@ pub const MINOR_PIECE_AGAINST_PAWN: Rule = Rule {
     name: "minor piece against pawn",
     material: &[("B", "P"), ("N", "P")],
     holds: |view| view.black.the(Pawn).rank() > Rank::Third,
-    scale: 0,
+    winnability: 0,
 };

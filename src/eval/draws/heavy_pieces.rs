@@ -27,7 +27,7 @@ pub const QUEEN_AGAINST_PAWN: Rule = Rule {
         };
         is_held && view.white.the(Queen) != queening
     },
-    scale: 0,
+    winnability: 0,
 };
 
 /// The pawn guards the rook, which keeps White's king out, and Black's king guards the pawn.
@@ -45,7 +45,7 @@ pub const ROOK_AND_PAWN_AGAINST_QUEEN: Rule = Rule {
             && king.rank() >= pawn.rank()
             && view.white.king.rank() < rook.rank()
     },
-    scale: 0,
+    winnability: 0,
 };
 
 /// Black only loses near a corner of the bishop's colour.
@@ -57,7 +57,7 @@ pub const ROOK_AGAINST_BISHOP: Rule = Rule {
         !corners
             .any(|corner| view.black.king.distance(corner) <= 1 && view.white_steps_to(corner) <= 3)
     },
-    scale: 1,
+    winnability: 1,
 };
 
 /// The knight holds beside its king, except in a corner.
@@ -69,7 +69,7 @@ pub const ROOK_AGAINST_KNIGHT: Rule = Rule {
         let is_cornered = |corner: Square| king.distance(corner).max(knight.distance(corner)) <= 1;
         king.distance(knight) <= 2 && !Bitboard::CORNERS.into_iter().any(is_cornered)
     },
-    scale: 1,
+    winnability: 1,
 };
 
 /// White's king comes too late, so the rook must be given up for the pawn.
@@ -89,14 +89,14 @@ pub const ROOK_AGAINST_PAWN: Rule = Rule {
             && king.distance(pawn) == 1
             && view.white_steps_to(queening) > moves_needed
     },
-    scale: 0,
+    winnability: 0,
 };
 
 pub const EQUAL_PIECES: Rule = Rule {
     name: "equal pieces and no pawns",
     material: &[("Q", "Q"), ("R", "R")],
     holds: |_| true,
-    scale: 0,
+    winnability: 0,
 };
 
 /// Against a rook's or knight's pawn, king and rook need only wait on the back rank.
@@ -108,7 +108,7 @@ pub const BACK_RANK_DEFENCE: Rule = Rule {
             && [A8, B8].contains(&view.black.king)
             && view.black.the(Rook).rank() == Rank::Eighth
     },
-    scale: 0,
+    winnability: 0,
 };
 
 /// Black's king stands in front of the pawn. Its rook keeps White's king off the sixth rank, and
@@ -135,7 +135,7 @@ pub const PHILIDOR: Rule = Rule {
             }
         }
     },
-    scale: 1,
+    winnability: 1,
 };
 
 /// Black's king waits on the short side of the pawn. Its rook stands behind the pawn, or has room
@@ -157,7 +157,7 @@ pub const SHORT_SIDE: Rule = Rule {
                 _ => checking_distance >= 4 || is_behind || rook.rank() <= Rank::Second,
             }
     },
-    scale: 1,
+    winnability: 1,
 };
 
 /// Between one set defence and the next, a king that is not cut off from the pawn mostly holds.
@@ -170,7 +170,7 @@ pub const KING_NOT_CUT_OFF: Rule = Rule {
             && king.rank() >= pawn.rank()
             && king.file().distance(pawn.file()) <= 1 + u32::from(king.file() < pawn.file())
     },
-    scale: 6,
+    winnability: 6,
 };
 
 /// White's rook is stuck in front of its rook's pawn, and White's king has no shelter from checks.
@@ -187,5 +187,5 @@ pub const VANCURA: Rule = Rule {
         };
         is_posted && ahead(White, pawn.into()).contains(view.white.the(Rook))
     },
-    scale: 1,
+    winnability: 1,
 };

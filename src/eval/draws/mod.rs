@@ -21,7 +21,7 @@ pub struct Rule {
     material: &'static [(&'static str, &'static str)],
     holds: fn(&View) -> bool,
     /// The sixteenths of the evaluation that are left. Some are, where the defender can go wrong.
-    pub scale: i32,
+    pub winnability: i32,
 }
 
 /// The first rule that holds counts.

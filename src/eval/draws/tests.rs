@@ -26,7 +26,7 @@ fn reflections(game: &Game) -> [Game; 4] {
         .map(|setup| Game::from_setup(setup).unwrap())
 }
 
-/// A rule's material, if the dice give a legal position. Fortresses are rare, so Black's king and
+/// A rule's material, if chance gives a legal position. Fortresses are rare, so Black's king and
 /// the pawns mostly stand close together.
 fn random_ending(rng: &mut Rng, rule: &Rule) -> Option<Game> {
     let &(white, black) = rng.choice(rule.material)?;
@@ -164,7 +164,7 @@ fn each_draw_scores_next_to_nothing_and_is_named_in_the_ledger() {
                 (evaluator.evaluate(position), Ledger::of(position, &Weights::built_in()));
             assert_eq!(ledger.entries.last().unwrap().name(), rule.name, "{}", game.fen());
             assert_eq!(ledger.total(), position.turn().fold_wb(score, -score));
-            assert!(score.abs() <= 40 * rule.scale, "{}: {score}", game.fen());
+            assert!(score.abs() <= 40 * rule.winnability, "{}: {score}", game.fen());
         }
     }
 }

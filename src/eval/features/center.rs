@@ -1,4 +1,4 @@
-//! Center control: standing on the center, attacking it, and the space behind it.
+//! Center control: material on the center, attacking it, and the space behind it.
 
 use shakmaty::{Bitboard, Color, Role};
 

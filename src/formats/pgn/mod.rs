@@ -14,7 +14,7 @@ mod words;
 mod write;
 
 pub use header::Header;
-pub use split::{Chunk, Chunks};
+pub use split::{RawGame, RawGames};
 pub use tag::starts_with_tag;
 pub use words::symbol_of;
 
@@ -114,7 +114,7 @@ impl Variation {
 
 /// One game of a file.
 #[derive(Debug)]
-pub struct Sheet {
+pub struct PgnGame {
     pub header: Header,
     pub start: Game,
     pub main: Variation,
@@ -125,11 +125,11 @@ pub struct Sheet {
     pub warnings: Vec<String>,
 }
 
-impl Sheet {
+impl PgnGame {
     /// A game without tags or a result.
-    pub fn new(start: Game, main: Variation) -> Sheet {
+    pub fn new(start: Game, main: Variation) -> PgnGame {
         let (header, trailer, warnings) = Default::default();
-        Sheet { header, start, main, result: "*".to_owned(), trailer, warnings }
+        PgnGame { header, start, main, result: "*".to_owned(), trailer, warnings }
     }
 
     /// A tag's value, unless it is as empty as `?`.

@@ -5,7 +5,7 @@ use shakmaty::{Bitboard, ByColor, Color, Role};
 
 use super::lexer::{Kind, Token};
 use super::words::{self, NOVELTY, Word};
-use super::{Chunk, Comment, Note, Ply, Variation};
+use super::{Comment, Note, Ply, RawGame, Variation};
 use crate::board::{Game, Move};
 use crate::text::excerpt;
 
@@ -57,7 +57,7 @@ struct Label<'a> {
 }
 
 pub struct Tree<'a> {
-    chunk: &'a Chunk,
+    raw: &'a RawGame,
     current: Level,
     parents: Vec<Level>,
     label: Option<Label<'a>>,
@@ -104,11 +104,11 @@ fn is_result_signal(tokens: &[Token]) -> bool {
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(chunk: &'a Chunk, tokens: &[Token], start: Game) -> Result<Tree<'a>, String> {
+    pub fn new(raw: &'a RawGame, tokens: &[Token], start: Game) -> Result<Tree<'a>, String> {
         let moves = || {
             let moves =
                 tokens.iter().filter(|it| matches!(it.kind, Kind::Word(word) if word.is_move()));
-            moves.map(|token| (token, chunk.text_of(token)))
+            moves.map(|token| (token, raw.text_of(token)))
         };
         // Where pawns have no letter, P is the Dutch knight's.
         let has_plain_pawns =
@@ -124,11 +124,11 @@ impl<'a> Tree<'a> {
         }
         let is_spaced = |pair: &[Token]| match pair[1].kind {
             Kind::Word(Word::SpacedKnight(_)) => is_dotted(&pair[0]),
-            Kind::Word(Word::Move(_)) => chunk.text_of(&pair[1]).contains(char::is_whitespace),
+            Kind::Word(Word::Move(_)) => raw.text_of(&pair[1]).contains(char::is_whitespace),
             _ => false,
         };
         Ok(Tree {
-            chunk,
+            raw,
             current: Level::new(start),
             parents: Vec::new(),
             label: None,
@@ -145,7 +145,7 @@ impl<'a> Tree<'a> {
 
     /// Takes the token at some place among those of the movetext.
     pub fn add(&mut self, tokens: &'a [Token], at: usize) -> Result<(), String> {
-        let (token, text) = (&tokens[at], self.chunk.text_of(&tokens[at]));
+        let (token, text) = (&tokens[at], self.raw.text_of(&tokens[at]));
         match token.kind {
             Kind::Word(Word::Move(san)) => self.play(san, &tokens[at..])?,
             Kind::Word(Word::SpacedKnight(pawns)) => {
@@ -232,7 +232,7 @@ impl<'a> Tree<'a> {
         if dots == 0 && self.has_dots && !(agrees && is_whites) {
             self.keep_bare_number();
         } else if !agrees {
-            let (mv, line) = (self.chunk.text_of(token), token.line);
+            let (mv, line) = (self.raw.text_of(token), token.line);
             let cause = format!(
                 "it is numbered '{text} {mv}' on line {line}, so moves are missing or out of place"
             );
@@ -261,7 +261,7 @@ impl<'a> Tree<'a> {
         }
         if self.is_signalling {
             let number = self.label.take().map_or("", |label| label.text);
-            let text = format!("{number} {}", self.chunk.text_of(&left[0]));
+            let text = format!("{number} {}", self.raw.text_of(&left[0]));
             self.current.comment(Comment::new(text.trim_start()));
             return Ok(());
         }

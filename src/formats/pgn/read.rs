@@ -4,7 +4,7 @@ use super::lexer::{Gap, Kind, Token};
 use super::movetext::{Tree, first_number};
 use super::tag::{self, Form, Tag};
 use super::words::{self, Word};
-use super::{Chunk, Comment, Header, Sheet};
+use super::{Comment, Header, PgnGame, RawGame};
 use crate::board::Game;
 use crate::text::excerpt;
 
@@ -29,7 +29,7 @@ fn starting_position(header: &Header) -> Result<Game, String> {
     fen.map_or(Ok(Game::default()), read).map_err(|error| error.to_string())
 }
 
-impl Sheet {
+impl PgnGame {
     /// Takes the result from the tag and from the end of the moves, and names any disagreement
     /// between them and with the last position.
     fn settle_result(&mut self, tagged: Option<&str>, written: Option<&str>, end: &Game) {
@@ -47,9 +47,9 @@ impl Sheet {
     }
 }
 
-impl Chunk {
+impl RawGame {
     /// The game in this text, none if it only holds comments, or why it cannot be read.
-    pub fn read(&self) -> Result<Option<Sheet>, String> {
+    pub fn read(&self) -> Result<Option<PgnGame>, String> {
         let header = self.tokens.iter().take_while(|token| match &token.kind {
             Kind::Tag(tag) => tag.form != Form::Unclosed,
             kind => *kind == Kind::Comment,
@@ -83,9 +83,9 @@ impl Chunk {
         }
         let warnings = std::mem::take(&mut tree.warnings);
         let (main, end) = tree.finish()?;
-        let mut sheet = Sheet { header, trailer, warnings, ..Sheet::new(start, main) };
-        sheet.settle_result(words::as_result(&tagged), written, &end);
-        Ok((!tags.is_empty() || !sheet.main.plies.is_empty()).then_some(sheet))
+        let mut pgn_game = PgnGame { header, trailer, warnings, ..PgnGame::new(start, main) };
+        pgn_game.settle_result(words::as_result(&tagged), written, &end);
+        Ok((!tags.is_empty() || !pgn_game.main.plies.is_empty()).then_some(pgn_game))
     }
 
     fn read_header(&self, tokens: &[Token]) -> Result<Header, String> {

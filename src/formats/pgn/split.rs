@@ -10,7 +10,7 @@ use crate::text::Lines;
 
 /// The text of one game, or of whatever stands between games.
 #[derive(Debug)]
-pub struct Chunk {
+pub struct RawGame {
     /// The number of its first line in the file.
     pub line: usize,
     pub text: String,
@@ -18,7 +18,7 @@ pub struct Chunk {
     pub(super) tokens: Vec<Token>,
 }
 
-impl Chunk {
+impl RawGame {
     pub(super) fn text_of(&self, token: &Token) -> &str {
         &self.text[token.span.start - self.tokens[0].span.start..][..token.span.len()]
     }
@@ -95,23 +95,23 @@ impl Progress {
     }
 }
 
-/// The chunks of a file. A line or a game past the limits is an error.
-pub struct Chunks<R> {
+/// The raw games of a file. A line or a game past the limits is an error.
+pub struct RawGames<R> {
     lexer: Lexer<R>,
-    /// The first tokens of the next chunk.
+    /// The first tokens of the next raw game.
     ahead: Vec<Token>,
 }
 
-impl<R: Read> Chunks<R> {
-    pub fn new(lines: Lines<R>) -> Chunks<R> {
-        Chunks { lexer: Lexer::new(lines), ahead: Vec::new() }
+impl<R: Read> RawGames<R> {
+    pub fn new(lines: Lines<R>) -> RawGames<R> {
+        RawGames { lexer: Lexer::new(lines), ahead: Vec::new() }
     }
 
     pub fn lines(&self) -> &Lines<R> {
         &self.lexer.lines
     }
 
-    fn read(&mut self) -> io::Result<Option<Chunk>> {
+    fn read(&mut self) -> io::Result<Option<RawGame>> {
         let (mut tokens, mut progress) = (std::mem::take(&mut self.ahead), Progress::default());
         tokens.iter().for_each(|token| progress.add(token));
         while let Some(mut token) = self.lexer.token()? {
@@ -128,7 +128,7 @@ impl<R: Read> Chunks<R> {
         }
         let Some((first, last)) = tokens.first().zip(tokens.last()) else { return Ok(None) };
         let text = self.lexer.take(first.span.start..last.span.end);
-        Ok(Some(Chunk { line: first.line, text, tokens }))
+        Ok(Some(RawGame { line: first.line, text, tokens }))
     }
 }
 
@@ -140,10 +140,10 @@ fn start_of_next_game(tokens: &[Token]) -> usize {
     leading.find(|&at| tokens[at].gap == Gap::Paragraph).unwrap_or(last)
 }
 
-impl<R: Read> Iterator for Chunks<R> {
-    type Item = io::Result<Chunk>;
+impl<R: Read> Iterator for RawGames<R> {
+    type Item = io::Result<RawGame>;
 
-    fn next(&mut self) -> Option<io::Result<Chunk>> {
+    fn next(&mut self) -> Option<io::Result<RawGame>> {
         self.read().transpose()
     }
 }

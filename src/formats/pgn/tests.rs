@@ -1,25 +1,25 @@
-use super::{Chunk, Chunks, Sheet};
+use super::{PgnGame, RawGame, RawGames};
 use crate::board::tests::game;
 use crate::text::Lines;
 
-fn chunks(text: &str) -> Vec<Chunk> {
-    Chunks::new(Lines::new(text.as_bytes())).map(Result::unwrap).collect()
+fn raw_games(text: &str) -> Vec<RawGame> {
+    RawGames::new(Lines::new(text.as_bytes())).map(Result::unwrap).collect()
 }
 
-fn sheet(text: &str) -> Sheet {
-    let [chunk] = &chunks(text)[..] else { panic!("not one game: {text}") };
-    chunk.read().unwrap().unwrap()
+fn pgn_game(text: &str) -> PgnGame {
+    let [raw] = &raw_games(text)[..] else { panic!("not one game: {text}") };
+    raw.read().unwrap().unwrap()
 }
 
 fn starts(text: &str) -> Vec<usize> {
-    chunks(text).iter().map(|chunk| chunk.line).collect()
+    raw_games(text).iter().map(|raw| raw.line).collect()
 }
 
 #[test]
 fn everything_in_a_game_is_written_back() {
     let text = "[Event \"a \\\"b\\\" ]\"]\n[Odd \"\"]\n\n{ first } 1. e4! $14 { [%clk 0:01:00] } ( 1. d4 d5 ( 1... -- { null } ) 2. c4 )\n1... e5 1-0\n";
-    assert_eq!(sheet(text).to_string(), text);
-    assert_eq!(sheet(text).tag("Event"), Some("a \"b\" ]"));
+    assert_eq!(pgn_game(text).to_string(), text);
+    assert_eq!(pgn_game(text).tag("Event"), Some("a \"b\" ]"));
 }
 
 #[test]
@@ -31,13 +31,13 @@ fn comments_stay_where_and_as_they_were_written() {
         "{About this file}\n\n[Event \"a\"]\n\n1. d4 1-0 {on time} ; indeed\n",
         "1. d4 {as in\n\n[Event \"b\"]\n\n1. e4 1-0} 1... d5 *\n",
     ] {
-        assert_eq!(sheet(text).to_string(), text);
+        assert_eq!(pgn_game(text).to_string(), text);
     }
 }
 
 #[test]
 fn movetext_as_people_type_it_reads_like_the_clean_form() {
-    let clean = sheet("1. e4 e5 2. Nf3!? $18 {a note} Nf6 3. Bc4 Bc5 4. O-O 1/2-1/2");
+    let clean = pgn_game("1. e4 e5 2. Nf3!? $18 {a note} Nf6 3. Bc4 Bc5 4. O-O 1/2-1/2");
     for typed in [
         "1.e4 e5 2.Nf3!?+- {a note} Nf6 3.Bc4 Bc5 4.O-O 0.5-0.5\x1a",
         "1.e4 e5 2.Nf3$5$18 {a note} Nf6 3.Bc4 Bc5 4.O-O 1/2-1/2",
@@ -45,7 +45,7 @@ fn movetext_as_people_type_it_reads_like_the_clean_form() {
         "e2e4 e7e5 g1f3!?$18{a note}g8f6 f1c4 f8c5 e1g1 1/2-1/2",
         "1 e2-e4 e5 2 ♘f3 !? +− {a note} 2… Ng8-f6 3. Bc4 Bc5 4. o-o 1/2",
     ] {
-        assert_eq!(sheet(typed).to_string(), clean.to_string());
+        assert_eq!(pgn_game(typed).to_string(), clean.to_string());
     }
     for (typed, written) in [
         ("1. Nf3+- Nc6=", "1. Nf3 $18 Nc6 $10 *"),
@@ -58,10 +58,12 @@ fn movetext_as_people_type_it_reads_like_the_clean_form() {
         ("1. d4 ( ⌓1. e4 <> 2. d4 Z0 )", "1. d4 ( { ⌓ } 1. e4 -- 2. d4 -- ) *"),
         ("1. e4 a6 2. e5 d5 3. exd6e.p. c5", "1. e4 a6 2. e5 d5 3. exd6 c5 *"),
     ] {
-        assert_eq!(sheet(typed).to_string().trim_end(), written);
+        assert_eq!(pgn_game(typed).to_string().trim_end(), written);
     }
     assert!(
-        sheet("[FEN \"8/P7/8/8/8/8/8/k1K5 w - - 0 1\"] a7a8q").to_string().contains("1. a8=Q# *")
+        pgn_game("[FEN \"8/P7/8/8/8/8/8/k1K5 w - - 0 1\"] a7a8q")
+            .to_string()
+            .contains("1. a8=Q# *")
     );
 }
 
@@ -77,11 +79,11 @@ fn tags_as_people_type_them_are_read_and_written_whole() {
         "[ FEN 'X' ]",
         "[FEN “X”]",
     ] {
-        let read = sheet(&format!("{} 1. a4 Kg7", typed.replace('X', fen)));
+        let read = pgn_game(&format!("{} 1. a4 Kg7", typed.replace('X', fen)));
         assert_eq!(read.to_string(), format!("[FEN \"{fen}\"]\n\n1. a4 Kg7 *\n"), "{typed}");
         assert_eq!(read.start.fen(), game(fen).fen());
     }
-    let read = sheet(r#"[Site "C:\"] [White "Al "Ace" Bo"] [Black "a\"] b"] 1. e4"#);
+    let read = pgn_game(r#"[Site "C:\"] [White "Al "Ace" Bo"] [Black "a\"] b"] 1. e4"#);
     let values = ["Site", "White", "Black"].map(|name| read.tag(name).unwrap());
     assert_eq!(values, [r"C:\", r#"Al "Ace" Bo"#, r#"a"] b"#]);
 }
@@ -90,12 +92,12 @@ fn tags_as_people_type_them_are_read_and_written_whole() {
 fn the_result_of_a_forfeit_is_no_move() {
     let opening = "1. Nf3 Nf6 2. g3 g6 3. Bg2 Bg7";
     for result in ["0-0", "+/-", "--", "-:-"] {
-        let read = sheet(&format!("[Result \"{result}\"] {opening} {result} {{absent}}"));
+        let read = pgn_game(&format!("[Result \"{result}\"] {opening} {result} {{absent}}"));
         assert!(read.to_string().ends_with(&format!("{opening} {result} {{absent}}\n")), "{read}");
     }
-    assert_eq!(sheet(&format!("[Result \"0-0\"] {opening} 4. 0-0")).main.plies.len(), 7);
-    assert_eq!(sheet(&format!("[Result \"0-0\"] {opening} 4. 0-0 0-0")).main.plies.len(), 7);
-    assert_eq!(sheet(&format!("[Result \"*\"] {opening} 0-0")).main.plies.len(), 7);
+    assert_eq!(pgn_game(&format!("[Result \"0-0\"] {opening} 4. 0-0")).main.plies.len(), 7);
+    assert_eq!(pgn_game(&format!("[Result \"0-0\"] {opening} 4. 0-0 0-0")).main.plies.len(), 7);
+    assert_eq!(pgn_game(&format!("[Result \"*\"] {opening} 0-0")).main.plies.len(), 7);
 }
 
 #[test]
@@ -119,8 +121,8 @@ fn games_are_told_apart_with_or_without_tags() {
 fn an_unclosed_comment_or_variation_spares_the_next_game() {
     for broken in ["1. e4 {never closed 1-0", "1. e4 {never {closed 1-0", "1. e4 ( 1. d4 1-0"] {
         for next in ["[Round \"2\"]\n\n1. d4 *", "[Round \"2\"]\n1. d4 {fine} d5 *"] {
-            let found = chunks(&format!("{broken}\n\n{next}"));
-            assert_eq!(found.iter().map(|chunk| &chunk.text).collect::<Vec<_>>(), [broken, next]);
+            let found = raw_games(&format!("{broken}\n\n{next}"));
+            assert_eq!(found.iter().map(|raw| &raw.text).collect::<Vec<_>>(), [broken, next]);
             assert!(found[0].read().is_err() && found[1].read().is_ok());
         }
     }
@@ -130,7 +132,7 @@ fn an_unclosed_comment_or_variation_spares_the_next_game() {
 #[test]
 fn a_game_that_cannot_be_read_names_its_cause() {
     let nested = |depth: usize| format!("1. e4 {}{}", "( 1. d4 ".repeat(depth), ") ".repeat(depth));
-    assert!(chunks(&nested(64))[0].read().is_ok());
+    assert!(raw_games(&nested(64))[0].read().is_ok());
     for (text, cause) in [
         ("1. e4 e5 2. Ke3", "move 2 of White: illegal move Ke3"),
         ("1. e4 e5 ( 1... Ke7 )", "move 1 of Black in a variation: illegal move Ke7"),
@@ -153,7 +155,7 @@ fn a_game_that_cannot_be_read_names_its_cause() {
         ("[Variant \"Atomic\"]\n1. e4", "the variant 'atomic' is not chess"),
         (&nested(65), "variations are nested more than 64 deep"),
     ] {
-        assert_eq!(chunks(text)[0].read().unwrap_err(), cause);
+        assert_eq!(raw_games(text)[0].read().unwrap_err(), cause);
     }
 }
 
@@ -167,13 +169,10 @@ fn any_text_is_kept_whole_and_what_is_written_reads_back_alike() {
         let words = (0..rng.usize(1..12))
             .map(|_| [rng.choice(&parts).unwrap(), rng.choice(["", " ", " "]).unwrap()].concat());
         let text: String = words.collect();
-        let found = chunks(&text);
-        assert_eq!(
-            found.iter().map(|chunk| letters(&chunk.text)).collect::<String>(),
-            letters(&text)
-        );
-        for read in found.iter().filter_map(|chunk| chunk.read().ok()?) {
-            let again = sheet(&read.to_string());
+        let found = raw_games(&text);
+        assert_eq!(found.iter().map(|raw| letters(&raw.text)).collect::<String>(), letters(&text));
+        for read in found.iter().filter_map(|raw| raw.read().ok()?) {
+            let again = pgn_game(&read.to_string());
             assert_eq!((&again.main, &again.header), (&read.main, &read.header), "{text:?}");
             games += 1;
         }
@@ -192,7 +191,7 @@ fn a_number_that_disagrees_with_the_position_is_named() {
         ("1. d4 d5 ( 2... e6 )", "move 1 of Black in a variation", "2... e6"),
         ("7. d4 d5", "move 1 of White", "7. d4"),
     ] {
-        let cause = chunks(text)[0].read().unwrap_err();
+        let cause = raw_games(text)[0].read().unwrap_err();
         assert!(cause.starts_with(&format!("{place}: it is numbered '{number}'")), "{cause}");
     }
     assert_eq!(starts("1 d4 d5 2 c4\n1 c4 c5\n\n1. f4\n\n1. b3"), [1, 2, 4, 6]);
@@ -208,18 +207,18 @@ fn the_users_numbers_stay() {
         ("1. d4 1 d5 17 2. c4 3 *".into(), "1. d4 { 1 } 1... d5 { 17 } 2. c4 { 3 } *".into()),
         ("1. d4 (12) d5".into(), "1. d4 ( { 12 } ) 1... d5 *".into()),
     ] {
-        assert_eq!(sheet(&typed).to_string().trim_end(), written);
+        assert_eq!(pgn_game(&typed).to_string().trim_end(), written);
     }
 }
 
 #[test]
 fn a_space_after_a_piece_does_not_make_it_a_pawn() {
-    let clean = sheet("1. Nc3 Nf6 2. e4 Nxe4 3. Bd3 Nf6").to_string();
+    let clean = pgn_game("1. Nc3 Nf6 2. e4 Nxe4 3. Bd3 Nf6").to_string();
     for typed in ["1. ♘ c3 ♞ f6 2. e4 ♞ xe4 3. ♗ d3 ♞ f6", "1. N c3 N f6 2. e4 N xe4 3. B d3 N f6"]
     {
-        assert_eq!(sheet(typed).to_string(), clean);
+        assert_eq!(pgn_game(typed).to_string(), clean);
     }
-    assert_eq!(sheet("1. d4 N d5 2. c4N f6").to_string(), "1. d4 $146 d5 2. c4 $146 f6 *\n");
+    assert_eq!(pgn_game("1. d4 N d5 2. c4N f6").to_string(), "1. d4 $146 d5 2. c4 $146 f6 *\n");
 }
 
 #[test]
@@ -230,7 +229,7 @@ fn another_languages_letters_are_named_as_the_cause() {
         ("1. d4 Pf6 2. Pc3", "Pf6"),
         ("1. d4 Кf6", "Кf6"),
     ] {
-        let cause = chunks(text)[0].read().unwrap_err();
+        let cause = raw_games(text)[0].read().unwrap_err();
         assert!(cause.starts_with(&format!("'{word}' ")) && cause.contains("another language"));
     }
 }
@@ -238,7 +237,7 @@ fn another_languages_letters_are_named_as_the_cause() {
 #[test]
 fn an_arbiters_result_is_one_word_and_a_disagreement_is_named() {
     for result in ["0-1/2", "1/2-0", "1-1/2"] {
-        let read = sheet(&format!("[Result \"{result}\"] 1. d4 d5 {result}"));
+        let read = pgn_game(&format!("[Result \"{result}\"] 1. d4 d5 {result}"));
         assert_eq!((&*read.result, read.warnings.len()), (result, 0));
     }
     for (text, result, warning) in [
@@ -246,14 +245,14 @@ fn an_arbiters_result_is_one_word_and_a_disagreement_is_named() {
         ("[Result \"0-1\"] 1. d4 1-0", "1-0", "the Result tag says 0-1, but the moves end in 1-0"),
         ("1. f3 e5 2. g4 Qh4# 1-0", "1-0", "the result is 1-0, but the mate makes it 0-1"),
     ] {
-        let read = sheet(text);
+        let read = pgn_game(text);
         assert_eq!((&*read.result, read.warnings), (result, vec![warning.to_owned()]));
     }
 }
 
 #[test]
 fn an_electronic_boards_signal_is_kept_as_a_comment() {
-    let read = sheet("1. d4 d5 2. Ke4 Ke5 1/2-1/2");
+    let read = pgn_game("1. d4 d5 2. Ke4 Ke5 1/2-1/2");
     assert_eq!(read.to_string(), "1. d4 d5 { 2. Ke4 } { Ke5 } 1/2-1/2\n");
     assert!(read.warnings[0].starts_with("move 2 of White: illegal move Ke4; "));
 }
@@ -261,8 +260,9 @@ fn an_electronic_boards_signal_is_kept_as_a_comment() {
 #[test]
 fn a_completed_game_is_in_the_export_format() {
     let prose = "50 % of [Site \"x\"] it [%cal Ga1a2, Rb1b2] goes on ".repeat(9);
-    let mut read =
-        sheet(&format!("[Odd \"x\"] [black \"b\"] ; mine\n[Round \"\"]\n1. d4 {{{prose}}} d5 0-1"));
+    let mut read = pgn_game(&format!(
+        "[Odd \"x\"] [black \"b\"] ; mine\n[Round \"\"]\n1. d4 {{{prose}}} d5 0-1"
+    ));
     read.complete_tags();
     let written = read.to_string();
     let roster = "[Event \"?\"]\n[Site \"?\"]\n[Date \"????.??.??\"]\n[Round \"?\"]\n[White \"?\"]\n\
@@ -272,5 +272,5 @@ fn a_completed_game_is_in_the_export_format() {
         movetext.all(|line| line.len() < 80 && !line.starts_with(['%', 'G', 'R'])),
         "{written}"
     );
-    assert_eq!((&sheet(&written).main, sheet(&written).to_string()), (&read.main, written));
+    assert_eq!((&pgn_game(&written).main, pgn_game(&written).to_string()), (&read.main, written));
 }

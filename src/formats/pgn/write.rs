@@ -4,7 +4,7 @@ use std::fmt;
 
 use shakmaty::Color;
 
-use super::{Note, Sheet, Variation};
+use super::{Note, PgnGame, Variation};
 use crate::board::Game;
 
 /// The longest line that the export format allows.
@@ -71,7 +71,7 @@ impl Variation {
     }
 }
 
-impl fmt::Display for Sheet {
+impl fmt::Display for PgnGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.header)?;
         let mut tokens = Vec::new();

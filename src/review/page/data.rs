@@ -7,7 +7,7 @@ use crate::analysis::finding::Part;
 use crate::analysis::score::winning_chances;
 use crate::analysis::{side_name, square_names};
 use crate::board::{Move, Position};
-use crate::formats::pgn::{self, Comment, Note, Ply, Sheet, Variation};
+use crate::formats::pgn::{self, Comment, Note, PgnGame, Ply, Variation};
 use crate::review::{Mark, Review};
 
 /// Castling is written as the king taking its rook.
@@ -78,8 +78,8 @@ fn mark(position: &Position, mark: &Mark, answers: &[Move]) -> Value {
     object
 }
 
-pub fn game(sheet: &Sheet, review: &Review, answers: &[Vec<Move>]) -> Value {
-    let mut game = line(sheet.start.position(), &sheet.main);
+pub fn game(pgn_game: &PgnGame, review: &Review, answers: &[Vec<Move>]) -> Value {
+    let mut game = line(pgn_game.start.position(), &pgn_game.main);
     for (index, turn) in review.turns.iter().enumerate() {
         let Some(verdict) = &turn.verdict else { continue };
         let step = &mut game["moves"][index];
@@ -90,15 +90,15 @@ pub fn game(sheet: &Sheet, review: &Review, answers: &[Vec<Move>]) -> Value {
         }
     }
     for side in Color::ALL {
-        let name = sheet.known(side_name(side));
+        let name = pgn_game.known(side_name(side));
         game[side.to_string()] = json!({ "name": name, "accuracy": review.accuracy(side) });
     }
     for tag in ["Event", "Site", "Date", "ECO", "Opening"] {
-        game[tag.to_lowercase()] = json!(sheet.known(tag));
+        game[tag.to_lowercase()] = json!(pgn_game.known(tag));
     }
-    game["result"] = json!(sheet.result);
-    game["fen"] = json!(sheet.start.fen());
-    game["closing"] = sheet.trailer.iter().map(Comment::text).collect();
+    game["result"] = json!(pgn_game.result);
+    game["fen"] = json!(pgn_game.start.fen());
+    game["closing"] = pgn_game.trailer.iter().map(Comment::text).collect();
     game["player"] = json!(review.own_side().map(|side| side.to_string()));
     game["partial"] = json!(review.is_partial());
     game

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::Review;
 use super::summary::Summary;
 use crate::board::Move;
-use crate::formats::pgn::Sheet;
+use crate::formats::pgn::PgnGame;
 
 const SCRIPTS: [&str; 10] = [
     include_str!("dom.js"),
@@ -40,8 +40,8 @@ fn element(class: &str, data: &Value) -> String {
 }
 
 /// A game, before its own comments have been joined by ours.
-pub fn game(sheet: &Sheet, review: &Review, answers: &[Vec<Move>]) -> String {
-    element("game", &data::game(sheet, review, answers))
+pub fn game(pgn_game: &PgnGame, review: &Review, answers: &[Vec<Move>]) -> String {
+    element("game", &data::game(pgn_game, review, answers))
 }
 
 /// Keeps the place of a game that could not be read.

@@ -7,7 +7,7 @@ use super::Engine;
 use crate::search::{Outbox, Request, Task};
 
 /// The engines that help this one. Only `wait_until_ready` may wait for them.
-pub trait Allies: Send + Sync {
+pub trait Cluster: Send + Sync {
     /// This engine has set an option, under its proper name.
     fn set_option(&mut self, name: &'static str, value: &OsStr);
 
@@ -23,16 +23,16 @@ pub trait Allies: Send + Sync {
 }
 
 impl Engine {
-    pub(crate) fn set_allies(&mut self, allies: Option<Box<dyn Allies>>) {
-        self.allies = allies;
+    pub(crate) fn set_cluster(&mut self, cluster: Option<Box<dyn Cluster>>) {
+        self.cluster = cluster;
     }
 
     pub(crate) fn threads(&self) -> usize {
         self.workers.count()
     }
 
-    pub(crate) fn wait_for_allies(&mut self) {
-        self.allies.iter_mut().for_each(|allies| allies.wait_until_ready());
+    pub(crate) fn wait_for_cluster(&mut self) {
+        self.cluster.iter_mut().for_each(|cluster| cluster.wait_until_ready());
     }
 
     /// Sets all threads to help another engine's search, until the task is stopped. Their numbers
@@ -50,7 +50,7 @@ impl Engine {
         });
         self.is_fresh = false;
         self.tt.new_search();
-        self.workers.help(&task, first_thread);
+        self.workers.start_helpers(&task, first_thread);
         task
     }
 
