@@ -124,7 +124,9 @@ impl Finding {
     pub fn is_plain(&self) -> bool {
         match &self.point {
             Point::LaterMaterial(diff) => diff.pawns() > 1,
-            point => *point != Point::Draw(Draw::Repetition),
+            // With no move left to quote, the position has already come for the third time.
+            Point::Draw(Draw::Repetition) => self.line.moves.is_empty(),
+            _ => true,
         }
     }
 

@@ -203,6 +203,13 @@ impl Game {
         self.key_history.forget_oldest();
     }
 
+    /// Forgets the past, so that neither a repetition nor the fifty-move rule is near.
+    pub fn waive_draws(&mut self) {
+        // Zero would say that a capture or a pawn move has just been made.
+        self.position.halfmoves = self.position.halfmoves.min(1);
+        self.key_history = KeyHistory::starting_at(&self.position);
+    }
+
     /// The game after some legal moves.
     pub fn after(&self, moves: &[Move]) -> Game {
         let mut game = self.clone();

@@ -1,31 +1,88 @@
-//! The players' clocks, from `[%clk]` comments.
+//! The players' clocks, from the `TimeControl` tag and the commands `[%clk]` and `[%emt]`.
 
 use std::time::Duration;
 
-use shakmaty::Color;
+use shakmaty::ByColor;
 
-use super::Review;
-use crate::formats::pgn::Ply;
+use crate::formats::pgn::{Note, PgnGame, Ply};
 
-/// A player is in time trouble with less than this part of his first clock.
+/// A player is in time trouble with less than this part of their first clock.
 const TROUBLE: u32 = 10;
+/// With this long for each move, a game is one of correspondence.
+const DAILY: Duration = Duration::from_secs(12 * 3600);
+
+fn seconds(text: &str) -> Option<Duration> {
+    Duration::try_from_secs_f64(text.trim().parse().ok()?).ok()
+}
 
 /// `1:02:03.4`, or the same without hours.
 fn parse(text: &str) -> Option<Duration> {
-    let add = |sum: f64, part: &str| Some(60.0 * sum + part.trim().parse::<f64>().ok()?);
-    Duration::try_from_secs_f64(text.split(':').try_fold(0.0, add)?).ok()
+    text.split(':')
+        .try_fold(Duration::ZERO, |sum, part| sum.checked_mul(60)?.checked_add(seconds(part)?))
 }
 
-pub fn left_after(ply: &Ply) -> Option<Duration> {
-    ply.comments().find_map(|comment| parse(comment.split_once("[%clk")?.1.split_once(']')?.0))
+/// One period of a time control, such as `40/5400+30`.
+#[derive(Clone, Copy)]
+struct Period {
+    moves: Option<u32>,
+    time: Duration,
+    increment: Duration,
 }
 
-impl Review {
-    /// The clock below which a side is in time trouble.
-    pub(super) fn time_trouble(&self, side: Color) -> Option<Duration> {
-        let mut own = self.turns.iter().filter(|turn| turn.side() == side);
-        Some(own.find_map(|turn| turn.clock)? / TROUBLE)
+impl Period {
+    fn parse(text: &str) -> Option<Period> {
+        let (moves, rest) = text.split_once('/').map_or((None, text), |(n, rest)| (Some(n), rest));
+        let (time, increment) = rest.split_once('+').unwrap_or((rest, "0"));
+        let moves = moves.map(str::parse).transpose().ok()?.filter(|&moves| moves > 0);
+        Some(Period { moves, time: seconds(time)?, increment: seconds(increment)? })
     }
+}
+
+fn command<'a>(ply: &'a Ply, name: &str) -> Option<&'a str> {
+    ply.notes.iter().find_map(|note| match note {
+        Note::Comment(comment) => Some(comment.command(name)?.1),
+        _ => None,
+    })
+}
+
+/// The time that each move of a player adds to the clock. The last period repeats.
+fn gains(periods: &[Period]) -> impl Iterator<Item = Duration> {
+    let period = move |index: usize| periods.get(index).or(periods.last());
+    (0..).map_while(move |index| period(index).zip(period(index + 1))).flat_map(|(this, next)| {
+        let moves = this.moves.unwrap_or(u32::MAX);
+        let refill = move |number| if number == moves { next.time } else { Duration::ZERO };
+        (1..=moves).map(move |number| this.increment.saturating_add(refill(number)))
+    })
+}
+
+/// What the mover had left after each ply, and the clock below which each side is in time trouble.
+pub fn read(pgn_game: &PgnGame) -> (Vec<Option<Duration>>, ByColor<Option<Duration>>) {
+    let control = pgn_game.tag("TimeControl").unwrap_or("").split(':').map(Period::parse);
+    let periods = control.collect::<Option<Vec<_>>>().unwrap_or_default();
+    let (start, plies) = (periods.first().map(|first| first.time), &pgn_game.main.plies);
+    // Some clocks show hours and minutes while an hour or more is left. Read as minutes and
+    // seconds, the first would be a small part of the time that the game starts with.
+    let is_short = |text: &str| text.matches(':').count() == 1;
+    let first = plies.iter().find_map(|ply| command(ply, "clk")).filter(|text| is_short(text));
+    let has_hours =
+        first.and_then(parse).zip(start).is_some_and(|(first, start)| first < start / 30);
+    let shown = |ply: &Ply| {
+        let text = command(ply, "clk")?;
+        parse(text)?.checked_mul(if has_hours && is_short(text) { 60 } else { 1 })
+    };
+    let mut sides = [(); 2].map(|()| (start, gains(&periods)));
+    let clocks = Vec::from_iter(plies.iter().enumerate().map(|(index, ply)| {
+        let (left, gains) = &mut sides[index % 2];
+        let (spent, gain) = (command(ply, "emt").and_then(parse), gains.next().unwrap_or_default());
+        *left = shown(ply).or_else(|| (*left)?.saturating_sub(spent?).checked_add(gain));
+        *left
+    }));
+    let is_daily = periods.first().is_some_and(|it| it.time / it.moves.unwrap_or(1) >= DAILY);
+    let trouble = ByColor::new_with(|side| {
+        let own = clocks.iter().skip(usize::from(side != pgn_game.start.position().turn()));
+        Some(*own.step_by(2).flatten().next().filter(|_| !is_daily)? / TROUBLE)
+    });
+    (clocks, trouble)
 }
 
 #[test]

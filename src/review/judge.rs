@@ -15,8 +15,11 @@ const THRESHOLDS: [(f64, Judgement); 3] =
 /// A loss of this many pawns is named even where it leaves the winning chances as they were.
 const GIVEAWAY: i32 = 5;
 
+/// In moves.
+const SHORT_MATE: i32 = 4;
+
 impl Judgement {
-    pub(super) fn of(loss: f64) -> Option<Judgement> {
+    fn of(loss: f64) -> Option<Judgement> {
         THRESHOLDS.into_iter().find(|&(least, _)| loss >= least).map(|(_, judgement)| judgement)
     }
 }
@@ -25,11 +28,12 @@ pub fn loss(best: Score, played: Score) -> f64 {
     (winning_chances(best) - winning_chances(played)).max(0.0)
 }
 
-/// Whether a move misses or allows a mate. That is worth a word even when the game is decided.
-pub fn changes_a_mate(best: Score, played: Score) -> bool {
+/// Whether a move misses or allows a short mate. That is worth a word even when the game is
+/// decided. A longer mate may have been there all along, unseen by one of the two searches.
+fn changes_a_mate(best: Score, played: Score) -> bool {
     match (best.moves_to_mate(), played.moves_to_mate()) {
         (Some(1), Some(slower)) => slower != 1,
-        (Some(1..), None | Some(..0)) | (None, Some(..0)) => true,
+        (Some(moves @ 1..), None) | (None, Some(moves @ ..0)) => moves.abs() <= SHORT_MATE,
         _ => false,
     }
 }
@@ -41,18 +45,21 @@ fn is_suspect(best: Score, played: Score) -> bool {
         || best - played >= 100 * GIVEAWAY
 }
 
-fn judgement(comparison: &Comparison) -> Option<Judgement> {
+/// The mark of the worse move. That of a known opening is no inaccuracy.
+pub fn judgement(comparison: &Comparison, is_book: bool) -> Option<Judgement> {
     let Comparison { better, worse } = comparison;
     let is_giveaway = comparison.material_cost() >= GIVEAWAY
         && comparison.gap() >= 100 * GIVEAWAY
         && !worse.score.is_proven();
     let is_notable = is_giveaway || changes_a_mate(better.score, worse.score);
-    Judgement::of(loss(better.score, worse.score)).or(is_notable.then_some(Judgement::Inaccuracy))
+    Judgement::of(loss(better.score, worse.score))
+        .or(is_notable.then_some(Judgement::Inaccuracy))
+        .filter(|&judgement| !is_book || judgement != Judgement::Inaccuracy)
 }
 
 impl Examiner<'_> {
     /// Judges the first move of `played`, and returns the best line that is known from there.
-    /// A move of a known opening is no inaccuracy.
+    /// Their two scores are those that are shown after the move and before it.
     pub(super) fn judge(
         &mut self,
         game: &Game,
@@ -68,25 +75,18 @@ impl Examiner<'_> {
             // The game has shown what this search missed, so another move may be the best.
             best = self.best_but(game, mv).unwrap_or_else(|| played.clone());
         }
-        let mut worse = played.clone();
         if is_suspect(best.score, played.score) {
-            let mut lines = self.weigh(game, [best.moves[0], mv]);
-            lines.sort_by_key(|line| line.moves[0] == mv);
-            let second = lines.swap_remove(1);
-            if second.score <= played.score {
-                worse = second;
-            }
-            best = lines.swap_remove(0);
-            let comparison = self.compare(game, &best, &worse);
-            let is_due = |judgement: &Judgement| !is_book || *judgement != Judgement::Inaccuracy;
-            verdict.mark = judgement(&comparison).filter(is_due).map(|judgement| {
+            // The other move gets as close a look as the played one has had.
+            best = self.best_of(game, vec![best.moves[0]]);
+            let comparison = self.compare(game, &best, &played);
+            verdict.mark = judgement(&comparison, is_book).map(|judgement| {
                 let findings = self.flaws(&comparison).0;
                 let (reason, better) =
                     (words::sentences("This", &findings), Some(SideLine::from(&comparison.better)));
                 Mark { judgement, findings, reason, sequel: comparison.worse.moves, better }
             });
         }
-        verdict.loss = Some(if best.moves[0] == mv { 0.0 } else { loss(best.score, worse.score) });
+        verdict.loss = Some(if best.moves[0] == mv { 0.0 } else { loss(best.score, played.score) });
         if played.score > best.score && verdict.mark.is_none() { played } else { best }
     }
 }

@@ -22,7 +22,7 @@ use shakmaty::{ByColor, Color};
 use crate::analysis::examiner::Examiner;
 use crate::analysis::score::WhiteScore;
 use crate::analysis::side_name;
-use crate::board::{Game, Move};
+use crate::board::{Ending, Game, Move};
 use crate::formats::pgn::PgnGame;
 use crate::search::{Line, Score};
 use opening::Phase;
@@ -37,6 +37,8 @@ pub struct Turn {
     /// The game before it.
     pub game: Game,
     pub mv: Move,
+    /// It is a move of a known opening.
+    pub is_book: bool,
     pub phase: Phase,
     /// What the player had left after it.
     pub clock: Option<Duration>,
@@ -56,6 +58,8 @@ impl Turn {
 
 pub struct Review {
     pub turns: Vec<Turn>,
+    /// The clock below which a side is in time trouble, if the game has such a thing.
+    time_trouble: ByColor<Option<Duration>>,
     /// Whether the review is about a side. It is about both, unless a person was named.
     pub is_own: ByColor<bool>,
 }
@@ -86,6 +90,21 @@ impl Review {
     }
 }
 
+/// Where the players went on past a repetition or the fifty-move limit, nobody claimed the draw.
+/// Then the rule counts for nothing between the captures or pawn moves on either side.
+fn waive_unclaimed_draws(games: &mut [Game]) {
+    let is_claimable =
+        |game: &Game| matches!(game.ending(), Some(Ending::Repetition | Ending::FiftyMoves));
+    let mut left = games.len();
+    for stretch in games.chunk_by_mut(|_, next| next.position().halfmoves() > 0) {
+        left -= stretch.len();
+        let played_on = &stretch[..stretch.len() - usize::from(left == 0)];
+        if played_on.iter().any(is_claimable) {
+            stretch.iter_mut().for_each(Game::waive_draws);
+        }
+    }
+}
+
 pub struct Reviewer {
     novice: Novice,
     person: Option<String>,
@@ -107,12 +126,16 @@ impl Reviewer {
     ) -> Review {
         let mut games = pgn_game.games();
         let book_plies = opening::name(pgn_game, &games);
+        waive_unclaimed_draws(&mut games);
+        let (clocks, time_trouble) = clock::read(pgn_game);
+        let is_set_up = games[0].position().key() != Game::default().position().key();
         let last = games.pop().expect("a game has a position");
-        let turns =
-            games.into_iter().zip(&pgn_game.main.plies).enumerate().map(|(index, (game, ply))| {
-                let (phase, clock) = (Phase::of(&game, index < book_plies), clock::left_after(ply));
-                Turn { game, mv: ply.mv, phase, clock, verdict: None }
-            });
+        let plies = games.into_iter().zip(&pgn_game.main.plies).zip(clocks);
+        let turns = plies.enumerate().map(|(index, ((game, ply), clock))| {
+            let is_book = index < book_plies;
+            let phase = Phase::of(&game, is_book, is_set_up);
+            Turn { game, mv: ply.mv, is_book, phase, clock, verdict: None }
+        });
         let mut turns: Vec<Turn> = turns.collect();
 
         examiner.engine.reset();
@@ -121,8 +144,8 @@ impl Reviewer {
         if last.ending().is_some() && !last.position().is_checkmate() {
             next = Line { score: Score::DRAW, moves: Vec::new(), ..next };
         }
-        for (index, turn) in turns.iter_mut().enumerate().rev() {
-            let (game, is_book) = (&turn.game, index < book_plies);
+        for turn in turns.iter_mut().rev() {
+            let (game, is_book) = (&turn.game, turn.is_book);
             let mut verdict = Verdict {
                 score: WhiteScore::new(-next.score, turn.side()),
                 loss: None,
@@ -141,6 +164,6 @@ impl Reviewer {
             on_move();
         }
         let is_own = |side| self.person.as_ref().is_none_or(|person| plays(pgn_game, side, person));
-        Review { turns, is_own: ByColor::new_with(is_own) }
+        Review { turns, time_trouble, is_own: ByColor::new_with(is_own) }
     }
 }

@@ -1,7 +1,7 @@
 //! The opening of a game, by Lichess's list of named positions (CC0), and the phases after it.
 
 use serde::Serialize;
-use shakmaty::Color;
+use shakmaty::{Bitboard, Color, Role};
 
 use crate::board::Game;
 use crate::formats::pgn::PgnGame;
@@ -11,6 +11,7 @@ const LONGEST: usize = 60;
 /// The opening lasts at least this many moves, while this many pieces are left.
 const OPENING_MOVES: u32 = 10;
 const OPENING_PIECES: usize = 10;
+const UNDEVELOPED_MINORS: usize = 3;
 const ENDGAME_PIECES: usize = 6;
 
 /// Fills in the tags that are missing, and returns the plies up to the last position with a name.
@@ -41,11 +42,17 @@ pub enum Phase {
 impl Phase {
     pub const NAMES: [&str; 3] = ["Opening", "Middlegame", "Endgame"];
 
-    pub(super) fn of(game: &Game, is_book: bool) -> Phase {
-        match Color::ALL.map(|side| game.position().non_pawns(side).count()).iter().sum() {
+    /// A game that is set up from a position often counts its moves from 1, however far it has
+    /// come. So there the minor pieces must show that it is still the opening.
+    pub(super) fn of(game: &Game, is_book: bool, is_set_up: bool) -> Phase {
+        let position = game.position();
+        let minors = position.role(Role::Knight) | position.role(Role::Bishop);
+        let is_developed = (minors & Bitboard::BACKRANKS).count() < UNDEVELOPED_MINORS;
+        let is_early = game.move_number() <= OPENING_MOVES && !(is_set_up && is_developed);
+        match Color::ALL.map(|side| position.non_pawns(side).count()).iter().sum() {
             _ if is_book => Phase::Opening,
             ..=ENDGAME_PIECES => Phase::Endgame,
-            OPENING_PIECES.. if game.move_number() <= OPENING_MOVES => Phase::Opening,
+            OPENING_PIECES.. if is_early => Phase::Opening,
             _ => Phase::Middlegame,
         }
     }

@@ -51,6 +51,13 @@ fn puzzle(source: &PgnGame, turn: &Turn, solution: &[Move]) -> PgnGame {
     let mut main = Variation::of(solution);
     let comment = format!("In the game, {} was played.", start.numbered_line(&[turn.mv]));
     main.plies[solution.len() - 1].notes.push(Note::Comment(Comment::new(&comment)));
+    // At the end of a solution any mate will do, so the others are shown too.
+    let (lead, last) = (start.after(&solution[..solution.len() - 1]), solution[solution.len() - 1]);
+    let mates = |mv: &Move| lead.position().play(*mv).is_checkmate();
+    let duals = lead.position().legal_moves().into_iter().filter(|mv| *mv != last && mates(mv));
+    main.plies[solution.len() - 1]
+        .notes
+        .extend(duals.map(|mv| Note::Variation(Variation::of(&[mv]))));
     let (fen, mut pgn_game) = (start.fen(), PgnGame::new(start, main));
     pgn_game.fill_tag("Event", EVENT);
     pgn_game.fill_tag("SetUp", "1");

@@ -1,46 +1,34 @@
 //! The moves that are good enough, for a player who tries a position again.
 
-use super::Review;
-use super::judge::{changes_a_mate, loss};
-use super::verdict::Judgement;
+use super::judge::{judgement, loss};
+use super::{Review, Turn};
 use crate::analysis::examiner::Examiner;
-use crate::board::{Game, Move};
+use crate::board::Move;
 use crate::engine::Limits;
-use crate::search::Line;
+use crate::search::{Bound, Line};
 
-/// A move that loses these winning chances at a glance gets no closer look.
-const HOPELESS: f64 = 0.16;
-/// In a decided game the chances hardly change, so a move must not lose this many centipawns either.
-const WASTEFUL: i32 = 300;
+/// A move that loses these winning chances in a rough search gets no closer look.
+const HOPELESS: f64 = 0.2;
+/// The part of the review's effort for that search of all moves, and for a closer look at one.
+const ROUGH: f64 = 0.5;
+const CLOSER: f64 = 0.25;
 
 impl Examiner<'_> {
-    fn rank(&mut self, game: &Game, search_moves: Vec<Move>) -> Vec<Line> {
+    /// The moves that would get no mark beside the best line, whose own move comes first.
+    fn good_moves(&mut self, turn: &Turn, best: &Line) -> Vec<Move> {
+        let game = &turn.game;
+        let mut search_moves = game.position().legal_moves().to_vec();
+        search_moves.retain(|&mv| mv != turn.mv);
         let limits =
-            Limits { lines: Some(search_moves.len()), search_moves, ..self.limits.clone() };
-        self.search(game, &limits).lines
-    }
-
-    /// The moves beside `best` that would get no mark.
-    fn good_moves(&mut self, game: &Game, best: Move, played: Move) -> Vec<Move> {
-        let mut others = game.position().legal_moves().to_vec();
-        others.retain(|&mv| mv != played);
-        let rough = self.at(0.5, |quick| quick.rank(game, others));
-        let is_hopeful =
-            |line: &&Line| line.moves[0] == best || loss(rough[0].score, line.score) < HOPELESS;
-        let mut hopeful: Vec<Move> =
-            rough.iter().filter(is_hopeful).map(|line| line.moves[0]).collect();
-        if hopeful.len() > 1 {
-            let lines = self.rank(game, hopeful);
-            let top = lines[0].score;
-            let is_good = |line: &&Line| {
-                Judgement::of(loss(top, line.score)).is_none()
-                    && !changes_a_mate(top, line.score)
-                    && (top - line.score < WASTEFUL || line.score.is_win())
-            };
-            hopeful = lines.iter().filter(is_good).map(|line| line.moves[0]).collect();
-        }
-        hopeful.retain(|&mv| mv != best);
-        [vec![best], hopeful].concat()
+            Limits { lines: Some(search_moves.len()), search_moves, ..self.limits.scaled(ROUGH) };
+        let rough = self.search(game, &limits).lines;
+        let hopeful = rough.iter().filter(|line| loss(rough[0].score, line.score) < HOPELESS);
+        let others = hopeful.map(|line| line.moves[0]).filter(|&mv| mv != best.moves[0]);
+        let good = others.filter(|&mv| {
+            let line = self.at(CLOSER, |closer| closer.best_of(game, vec![mv]));
+            judgement(&self.compare(game, best, &line), turn.is_book).is_none()
+        });
+        [best.moves[0]].into_iter().chain(good).collect()
     }
 }
 
@@ -51,7 +39,9 @@ impl Review {
         let answers = self.turns.iter().map(|turn| {
             let better = turn.mark()?.better.as_ref()?;
             let is_wanted = self.is_own[turn.side()] && !(examiner.interrupted)();
-            is_wanted.then(|| examiner.good_moves(&turn.game, better.moves[0], turn.mv))
+            let (score, moves) = (better.score.for_side(turn.side()), better.moves.clone());
+            let best = Line { depth: 0, selective_depth: 0, score, bound: Bound::Exact, moves };
+            is_wanted.then(|| examiner.good_moves(turn, &best))
         });
         answers.map(Option::unwrap_or_default).collect()
     }

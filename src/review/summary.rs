@@ -83,7 +83,6 @@ impl Summary {
             Some(side) => format!("{name}, as {}", side_name(side)),
             None => name.to_owned(),
         });
-        let troubles = shakmaty::ByColor::new_with(|side| review.time_trouble(side));
         for (turn, ply) in review.turns.iter().zip(1..) {
             let (place, side) = ((number, ply), side_name(turn.side()));
             if !review.is_own[turn.side()] {
@@ -95,7 +94,7 @@ impl Summary {
             if let Some(opening) = &opening {
                 self.openings.add(opening, place, turn);
             }
-            if let Some((clock, trouble)) = turn.clock.zip(troubles[turn.side()]) {
+            if let Some((clock, trouble)) = turn.clock.zip(review.time_trouble[turn.side()]) {
                 self.clocks.add(CLOCKS[usize::from(clock >= trouble)], place, turn);
             }
             if let Some(mark) = turn.mark().filter(|mark| mark.better.is_some()) {

@@ -1,7 +1,8 @@
 use shakmaty::Color;
 
+use super::opening::Phase;
 use super::summary::Summary;
-use super::{Review, Reviewer, notes};
+use super::{Review, Reviewer, clock, notes};
 use crate::analysis::examiner::Examiner;
 use crate::board::Move;
 use crate::engine::{Engine, Limits};
@@ -170,4 +171,98 @@ fn a_review_that_is_cut_short_claims_no_accuracy() {
     let mut summary = Summary::default();
     summary.add(1, &pgn_game, &review);
     assert!(summary.tables().is_empty());
+}
+
+#[test]
+fn a_draw_that_nobody_claims_is_played_on_and_one_that_ends_the_game_is_the_reason() {
+    let past_fifty = "[FEN \"8/8/8/3k4/8/8/7P/Q3K3 w - - 98 90\"] 90. Qa2+ Kd6 91. Qa3+ Kd5 92. h4";
+    assert_eq!(marks(past_fifty, 20_000), []);
+    let shuffle = "[FEN \"6k1/5pp1/7p/8/7r/8/5PPP/3Q2K1 w - - 0 1\"] 1. Qc1 Rh5 2. Qd1 Rh4 3. Qc1 Rh5 4. Qd1 Rh4";
+    assert!(
+        marks(&format!("{shuffle} 5. Qc1 Rh5 6. g4"), 20_000).iter().all(|it| !it.0.contains("??"))
+    );
+    let thrice = "[FEN \"6k1/p4pp1/7p/8/8/8/5PPP/R2Q2K1 b - - 0 1\"] Kh7 2. Qe1 Kg8 3. Qd1 Kh7 4. Qe1 Kg8 5. Qd1";
+    let (san, reason) = marks(thrice, 20_000).pop().unwrap();
+    assert!(san == "Qd1??" && reason.starts_with("This allows a draw by repetition."), "{reason}");
+}
+
+#[test]
+fn a_move_that_holds_a_queen_against_a_bishops_pawn_gets_no_mark() {
+    assert_eq!(marks("[FEN \"1K6/2P5/1q6/8/8/6k1/8/8 w - - 0 1\"] 1. Kc8", 50_000), []);
+}
+
+#[test]
+fn a_mark_follows_from_the_scores_that_are_shown() {
+    for nodes in [300, 2000] {
+        with_review(OPERA, None, nodes, |_, _, review| {
+            for pair in review.turns.windows(2) {
+                let [before, after] = [0, 1]
+                    .map(|at| pair[at].verdict.as_ref().unwrap().score.for_side(pair[1].side()));
+                let mark = pair[1].mark().map_or(0, |mark| mark.judgement.glyph());
+                let loss = super::judge::loss(before, after);
+                assert_eq!([mark == 4, mark == 2], [loss >= 0.25, (0.15..0.25).contains(&loss)]);
+            }
+        });
+    }
+}
+
+#[test]
+fn a_retry_accepts_just_the_moves_that_would_get_no_mark() {
+    for (fen, played) in
+        [("8/8/8/8/1k6/8/4P3/3K4 w - -", "e4"), ("6k1/5ppp/8/8/8/8/r4PPP/3R2K1 b - -", "Ra3")]
+    {
+        let pgn = |san: &str| format!("[FEN \"{fen}\"] {san}");
+        with_review(&pgn(played), None, 20_000, |examiner, _, review| {
+            let (answers, position) =
+                (&review.answers(examiner)[0], review.turns[0].game.position());
+            for mv in position.legal_moves() {
+                let is_faulty =
+                    marks(&pgn(&position.san(mv)), 20_000).iter().any(|it| it.0.contains('?'));
+                assert_eq!(answers.contains(&mv), !is_faulty, "{} in {fen}", position.san(mv));
+            }
+        });
+    }
+}
+
+#[test]
+fn the_time_control_says_how_to_read_a_clock() {
+    let clocks = |control: &str, notes: [&str; 3]| {
+        let [a, b, c] = notes;
+        let pgn =
+            format!("[TimeControl \"{control}\"] 1. d4 {{[%{a}]}} d5 {{[%{b}]}} 2. c4 {{[%{c}]}}");
+        let (clocks, trouble) = clock::read(&read(&pgn));
+        let seconds = |time: Option<std::time::Duration>| time.map_or(0, |time| time.as_secs());
+        (clocks.into_iter().map(seconds).collect::<Vec<_>>(), seconds(trouble.white))
+    };
+    assert_eq!(clocks("300", ["clk 5:00", "clk 4:58", "clk 0:20"]), (vec![300, 298, 20], 30));
+    assert_eq!(
+        clocks("7200", ["clk 2:00", "clk 1:59", "clk 0:30:10"]),
+        (vec![7200, 7140, 1810], 720)
+    );
+    assert_eq!(
+        clocks("2/600+5:60", ["emt 0:00:05", "emt 0:01:05", "emt 10"]),
+        (vec![600, 540, 655], 60)
+    );
+    assert_eq!(clocks("1/86400", ["clk 2:00:00", "clk 1:00:00", "clk 0:00:20"]).1, 0);
+    assert_eq!(clocks("-", ["emt 5", "emt 5", "emt 5"]), (vec![0; 3], 0));
+}
+
+#[test]
+fn a_game_from_a_developed_position_starts_in_the_middlegame() {
+    for (board, phase) in [
+        ("r4rk1/ppqbbppp/2n1pn2/3p4/3P4/2NBPN2/PPQB1PPP/R4RK1", Phase::Middlegame),
+        ("nrbkqbrn/pppppppp/8/8/8/8/PPPPPPPP/NRBKQBRN", Phase::Opening),
+    ] {
+        let pgn = format!("[FEN \"{board} w - - 0 1\"] 1. a3");
+        assert_eq!(with_review(&pgn, None, 9, |_, _, review| review.turns[0].phase), phase);
+    }
+}
+
+#[test]
+fn a_puzzle_shows_every_mate_at_its_end() {
+    let pgn = "[FEN \"r4k2/p1qb3p/2p2pp1/3p1N2/5P2/2QB4/PPP3PP/1K6 w - - 0 1\"] 1. a3";
+    let puzzle = with_review(pgn, None, 20_000, |examiner, pgn_game, review| {
+        review.puzzles(examiner, &pgn_game)[0].to_string()
+    });
+    assert!(["Nh6#", "Ne7#", "Qg7#"].iter().all(|mate| puzzle.contains(mate)), "{puzzle}");
 }

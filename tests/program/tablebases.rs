@@ -4,8 +4,9 @@
 use std::fs;
 use std::path::PathBuf;
 
+use shakmaty::fen::Fen;
 use shakmaty::uci::UciMove;
-use shakmaty::{Chess, Position};
+use shakmaty::{CastlingMode, Chess, EnPassantMode, Piece, Position, Setup, Square};
 use shakmaty_syzygy::{Tablebase, Wdl};
 
 use crate::host::{Host, START, field, position, run};
@@ -191,4 +192,32 @@ fn a_win_by_the_tables_gets_a_score_that_a_graph_can_show() {
     let (tables, game) = (with_tables().1, "[FEN \"8/8/8/3k4/8/8/8/KBN5 w - -\"] Kb2");
     let done = run(&["annotate", "-", "--syzygy", tables.to_str().unwrap(), "--depth", "2"], game);
     assert!(done.stdout.contains("1. Kb2 { [%eval 20.00] }"), "{}", done.stdout);
+}
+
+#[test]
+#[ignore = "needs the tablebases of three and four men in SYZYGY_PATH"]
+fn perfect_play_against_a_bare_king_gets_no_mark() {
+    let (mut tables, mut rng) = (Tablebase::<Chess>::new(), fastrand::Rng::with_seed(1));
+    tables.add_directory(with_tables().1).unwrap();
+    let mut games = String::new();
+    for men in ["KQk", "KRk", "KBBk", "KBNk"].repeat(3) {
+        let attempt = || {
+            let mut squares = Square::ALL;
+            rng.shuffle(&mut squares);
+            let board = squares.into_iter().zip(men.chars().flat_map(Piece::from_char)).collect();
+            Setup { board, ..Setup::empty() }.position::<Chess>(CastlingMode::Standard).ok()
+        };
+        let is_won = |chess: &Chess| tables.probe_wdl_after_zeroing(chess).unwrap() == Wdl::Win;
+        let mut chess = std::iter::repeat_with(attempt).flatten().find(is_won).unwrap();
+        games += &format!("[FEN \"{}\"]\n", Fen::from_position(&chess, EnPassantMode::Legal));
+        // Nothing is captured here, so the distance in the tables is that to mate.
+        while let Some((mv, _)) = tables.best_move(&chess).unwrap() {
+            games += &format!("{} ", mv.to_uci(CastlingMode::Standard));
+            chess.play_unchecked(mv);
+        }
+        games += "1-0\n\n";
+    }
+    let reviewed = run(&["annotate", "-", "--json", "--nodes", "20000"], &games).stdout;
+    assert_eq!(reviewed.matches("#\",").count(), 12);
+    assert!(!reviewed.contains("\"mark\":\"?"), "{reviewed}");
 }

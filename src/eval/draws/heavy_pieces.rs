@@ -16,13 +16,13 @@ pub const QUEEN_AGAINST_PAWN: Rule = Rule {
     holds: |view| {
         let (pawn, king) = (view.black.the(Pawn), view.black.king);
         let queening = Square::from_coords(pawn.file(), Rank::First);
-        // A king on a1 or c1 gives White time for one more step.
-        let steps = 1 + u32::from(king == A1 || king == queening);
-        let is_far = |square: Square| view.white_steps_to(square) > steps;
+        let is_far = |square: Square, steps: u32| view.white_steps_to(square) > steps;
+        // How near White's king must be depends on the side of the pawn that Black's has reached.
         let is_held = match (pawn, king) {
-            (A2, A1 | B1 | B2) => is_far(B3) && is_far(C2),
-            (C2, A1 | B1 | B2) => is_far(B3) && is_far(D2),
-            (C2, C1 | D1 | D2 | C3) => is_far(B3) && is_far(E2),
+            (A2, A1) => is_far(B3, 2) && is_far(C2, 2),
+            (A2, B1 | B2) => is_far(B3, 1) && is_far(C2, 1),
+            (C2, A1 | B1 | B2) => is_far(B3, 0) && is_far(D2, 0),
+            (C2, C1 | D1 | D2 | C3) => is_far(B3, 1) && is_far(E2, 1),
             _ => false,
         };
         is_held && view.white.the(Queen) != queening
