@@ -9,10 +9,11 @@ use super::interrupt::{INTERRUPTED, Interrupt};
 use super::output::{Output, Status, first_lines};
 use super::terminal::{self, Commentary};
 use super::{Failure, FileContext};
-use crate::eval::Weights;
+use crate::eval::{Weights, phase};
 use crate::train::dataset::Dataset;
 use crate::train::sample::Sample;
 use crate::train::scale;
+use crate::train::self_play::ENDING_PHASE;
 use crate::train::tuner::{Settings, Tuner};
 
 /// Complaints past this many in one file are only counted.
@@ -83,11 +84,37 @@ pub fn load(files: &[PathBuf]) -> Result<(Dataset, Result<(), String>), Failure>
     Ok((data, soundness))
 }
 
+/// The samples that are not learned from: those of middlegames, and those of endings.
+struct HeldOut([Vec<Sample>; 2]);
+
+impl HeldOut {
+    fn new(samples: &[Sample]) -> HeldOut {
+        let is_middlegame = |sample: &&Sample| phase(&sample.position()) > ENDING_PHASE;
+        HeldOut(samples.iter().partition(is_middlegame).into())
+    }
+
+    /// The mean loss if there are any samples, and the words for it.
+    fn test(&self, tuner: &Tuner) -> (Option<f64>, String) {
+        let parts = self.0.iter().zip(["middlegames", "endings"]).filter(|(it, _)| !it.is_empty());
+        let (mut sum, mut count, mut words) = (0.0, 0.0, Vec::new());
+        for (samples, name) in parts {
+            let loss = tuner.loss(samples);
+            (sum, count) = (sum + loss * samples.len() as f64, count + samples.len() as f64);
+            words.push(format!("{name} {loss:.6}"));
+        }
+        match sum / count {
+            _ if words.is_empty() => (None, "too little data to hold any out".to_owned()),
+            loss => (Some(loss), format!("held-out loss {loss:.6} ({})", words.join(", "))),
+        }
+    }
+}
+
 /// Fits the weights, and returns them with the held-out loss before and after, if any is held out.
 fn fit(
     args: &Args,
     start: &Weights,
-    [training, held_out]: [&mut [Sample]; 2],
+    training: &mut [Sample],
+    held_out: &[Sample],
     commentary: &mut Commentary,
 ) -> Result<(Weights, Option<(f64, f64)>), Failure> {
     let settings = Settings {
@@ -96,19 +123,18 @@ fn fit(
         experience: args.experience.unwrap_or(start.experience),
         regularisation: USUAL_REGULARISATION * f32::from(args.regularisation) / 100.0,
     };
+    let held_out = HeldOut::new(held_out);
     let mut test = |stage: &str, tuner: &Tuner| {
-        let loss = (!held_out.is_empty()).then(|| tuner.loss(held_out));
-        let text = loss.map(|loss| format!("held-out loss {loss:.6}"));
-        let text = text.as_deref().unwrap_or("too little data to hold any out");
-        commentary.say(stage.replace("{}", text));
+        let (loss, text) = held_out.test(tuner);
+        commentary.say(format_args!("{stage} {text}"));
         loss
     };
     let mut tuner = Tuner::new(start, settings, training.len());
-    let before = test("start: {}", &tuner);
+    let before = test("start:", &tuner);
     if args.fit_scale {
         let scaling = scale::fit(start, training, settings.regularisation)?;
         tuner = Tuner::new(&start.clone().scaled_by(scaling), settings, training.len());
-        test("with a new scale: {}", &tuner);
+        test("with a new scale:", &tuner);
     }
     if settings.experience > 0 {
         tuner.recall(training);
@@ -119,7 +145,7 @@ fn fit(
         let started = Instant::now();
         let loss = tuner.epoch(training, |count| bar.inc(count as u64));
         let seconds = started.elapsed().as_secs_f64();
-        let stage = format!("epoch {epoch}: training loss {loss:.6}, {{}}, {seconds:.2} s");
+        let stage = format!("epoch {epoch}: {seconds:.2} s, training loss {loss:.6},");
         bar.suspend(|| test(&stage, &tuner));
     }
     bar.finish_and_clear();
@@ -127,7 +153,7 @@ fn fit(
     let mut weights = tuner.weights();
     let learned = if args.epochs > 0 { training.len() } else { 0 };
     weights.experience = settings.experience.saturating_add(learned);
-    let after = test("in whole centipawns: {}", &Tuner::new(&weights, settings, training.len()));
+    let after = test("in whole centipawns:", &Tuner::new(&weights, settings, training.len()));
     Ok((weights, before.zip(after)))
 }
 
@@ -151,7 +177,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             sample.target = sample.mixed(f32::from(percent) / 100.0);
         }
     }
-    let (weights, losses) = fit(args, &start, [&mut training, &mut held_out], &mut commentary)?;
+    let (weights, losses) = fit(args, &start, &mut training, &held_out, &mut commentary)?;
 
     let interrupt = Interrupt::watch();
     out.add(&weights.to_string());

@@ -10,7 +10,7 @@ pub mod prior;
 pub mod record;
 pub mod sample;
 pub mod scale;
-mod self_play;
+pub mod self_play;
 #[cfg(test)]
 mod tests;
 pub mod tuner;

@@ -6,7 +6,12 @@ use shakmaty::Color;
 use super::record::{MAX_PLIES, Record};
 use crate::board::{Ending, Game};
 use crate::engine::openings::{self, Player};
+use crate::eval::phase;
 
+/// An ending is reached by quick moves of this many nodes, and has at most this phase: two rooks
+/// and a minor piece a side, say.
+const QUICK_NODES: u64 = 200;
+pub const ENDING_PHASE: i32 = 10;
 /// A game is won once the score has stayed past this for so many plies.
 const WIN: (i32, usize) = (750, 4);
 /// A game is drawn once the score has stayed within this for so many plies, after the opening.
@@ -14,8 +19,25 @@ const DRAW: (i32, usize) = (12, 10);
 const DRAW_AFTER_PLIES: usize = 60;
 
 impl Player {
-    /// Plays a game. One in ten is Chess960, one in a hundred a basic mate, and one in twenty
-    /// runs to its end whatever the score, so that lopsided positions are seen too.
+    /// An ending that is still open, if quick play from an opening leads to one. Whole games are
+    /// mostly decided sooner, and so teach little about which endings are drawn.
+    fn try_ending(&mut self, plies: usize, rng: &mut Rng) -> Option<Game> {
+        let mut game = self.try_opening(Game::default(), plies, rng)?;
+        let goal = rng.i32(2..=ENDING_PHASE);
+        while phase(game.position()) > goal {
+            let line = self.think(&game, QUICK_NODES);
+            if line.score.value().abs() >= WIN.0 / 2 || game.ending().is_some() {
+                return None;
+            }
+            game.play(line.moves[0]);
+        }
+        // A random move makes for more endings in which one side has something to play for.
+        self.try_opening(game, 1, rng)
+    }
+
+    /// Plays a game. Three in ten start from an ending, one in ten is Chess960, and one in a hundred
+    /// a basic mate. One in twenty runs to its end whatever the score, so that lopsided positions
+    /// are seen too.
     pub fn play(&mut self, mut rng: Rng, nodes: u64) -> Record {
         self.forget();
         let kind = rng.u32(0..100);
@@ -24,6 +46,7 @@ impl Player {
             let found = match kind {
                 0 => openings::basic_mate(&mut rng),
                 1..=10 => self.try_opening(openings::chess960_start(&mut rng), plies - 3, &mut rng),
+                11..=40 => self.try_ending(plies, &mut rng),
                 _ => self.try_opening(Game::default(), plies, &mut rng),
             };
             if let Some(game) = found {

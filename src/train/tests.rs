@@ -5,6 +5,7 @@ use shakmaty::Color;
 use super::dataset::Dataset;
 use super::record::{self, Damage, Reader, Record};
 use super::sample::Sample;
+use super::self_play::ENDING_PHASE;
 use super::tuner::{Settings, Tuner};
 use super::{import, outcome_model, scale, vector};
 use crate::board::Game;
@@ -41,6 +42,20 @@ fn games_survive_a_round_trip_and_files_can_be_joined() {
 #[test]
 fn a_game_depends_only_on_its_seed() {
     assert_eq!(Player::new(Weights::built_in()).unwrap().play(game_rng(1, 2), 50), games(3)[2]);
+}
+
+#[test]
+fn a_good_share_of_the_games_start_from_open_endings() {
+    let is_ending = |record: &&Record| {
+        let start = record.scored().start;
+        start.move_number() > 10 && crate::eval::phase(start.position()) <= ENDING_PHASE
+    };
+    let all = games(60);
+    let endings = Vec::from_iter(all.iter().filter(is_ending));
+    assert!((10..=28).contains(&endings.len()), "{}", endings.len());
+    assert!(
+        endings.iter().filter(|record| record.moves[0].1.abs() < 300).count() * 2 > endings.len()
+    );
 }
 
 #[test]
