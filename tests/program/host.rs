@@ -137,9 +137,12 @@ impl Host {
     /// The next answer, which must be well formed and legal in the position.
     pub fn answer(&mut self, chess: &Chess) -> Answer {
         let answer = self.until("bestmove");
-        for line in answer.0.iter().filter(|line| line.contains(" pv ") && !line.contains(" wdl "))
-        {
-            assert!(matches!(vampirc_uci::parse_one(line), UciMessage::Info(_)), "{line}");
+        for line in answer.0.iter().filter(|line| line.contains(" pv ")) {
+            // vampirc-uci does not know `wdl` and its three numbers.
+            let plain = line.split_once(" wdl ").map_or(line.clone(), |(start, rest)| {
+                format!("{start} {}", rest.splitn(4, ' ').last().unwrap())
+            });
+            assert!(matches!(vampirc_uci::parse_one(&plain), UciMessage::Info(_)), "{line}");
             line.split_once(" pv ").unwrap().1.split(' ').fold(chess.clone(), after);
         }
         assert!(matches!(

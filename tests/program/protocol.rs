@@ -3,8 +3,6 @@
 use std::io::Write;
 use std::process::Stdio;
 
-use vampirc_uci::UciMessage;
-
 use crate::host::{Host, Run, START, TACTICAL, after, field, position, program, run};
 
 fn count(text: &str, start: &str) -> usize {
@@ -12,18 +10,24 @@ fn count(text: &str, start: &str) -> usize {
 }
 
 #[test]
-fn an_independent_parser_reads_the_whole_handshake() {
-    let lines = run(&[], "uci\n").stdout;
-    let messages: Vec<UciMessage> = lines.lines().map(vampirc_uci::parse_one).collect();
-    assert!(matches!(
-        messages[..],
-        [UciMessage::Id { .. }, UciMessage::Id { .. }, .., UciMessage::UciOk]
-    ));
-    assert!(
-        messages[2..messages.len() - 1]
-            .iter()
-            .all(|message| matches!(message, UciMessage::Option(_)))
-    );
+fn the_handshake_follows_the_grammar_of_uci() {
+    let text = run(&[], "uci\n").stdout;
+    let lines = Vec::from_iter(text.lines());
+    let [name, author, options @ .., "uciok"] = &lines[..] else { panic!("{text}") };
+    assert!(name.starts_with("id name Plumbline ") && author.starts_with("id author "));
+    for line in options {
+        let (name, kind) = line.strip_prefix("option name ").unwrap().split_once(" type ").unwrap();
+        // Cute Chess takes these words for the start of the next field.
+        let keywords = ["name", "type", "default", "min", "max", "var"];
+        assert!(!name.split(' ').any(|word| keywords.contains(&word)), "{line}");
+        match Vec::from_iter(kind.split(' '))[..] {
+            ["button"] | ["check", "default", "true" | "false"] | ["string", "default", _] => {}
+            ["spin", "default", default, "min", min, "max", max] => {
+                assert!([min, default, max].map(|it| it.parse::<i64>().unwrap()).is_sorted());
+            }
+            _ => panic!("{line}"),
+        }
+    }
 }
 
 #[test]
