@@ -27,6 +27,8 @@ from engines import WORK, Player, player
 from runner import Match, play
 
 VERSION = 1
+# From this much on the clock, a tune also moves extensions and thresholds of depth.
+SLOW_SECONDS = 3
 # How fast the perturbation and the gain shrink, and how much the first gains are damped.
 GAMMA, ALPHA, STABILITY = 0.101, 0.602, 0.1
 
@@ -153,6 +155,12 @@ def read_parameters(listing: str, only: str, skip: str | None) -> list[Parameter
     return chosen or sys.exit("--only and --skip leave no parameter to tune")
 
 
+def pace(tc: str, nodes: int | None) -> str:
+    """Which parameters the games can tune. Fixed nodes flatter pruning, and so count as fast."""
+    seconds = tc.split("/")[-1].split("+")[0]
+    return "slow" if not nodes and (":" in seconds or float(seconds) >= SLOW_SECONDS) else "fast"
+
+
 def status(tune: Tune, games_an_hour: float) -> str:
     moved = sorted(tune.parameters, key=lambda each: -abs(each.value - each.start) / each.step)
     leaders = ", ".join(f"{each.name} {each.start} to {each.value:.1f}" for each in moved[:2])
@@ -184,7 +192,8 @@ def arguments() -> argparse.Namespace:
 def main() -> None:
     args = arguments()
     command = player(args.engine).command
-    listing = subprocess.run([*command, "spsa"], capture_output=True, text=True, check=True).stdout
+    asked = [*command, "spsa", pace(args.tc, args.nodes)]
+    listing = subprocess.run(asked, capture_output=True, text=True, check=True).stdout
     limit = f"tc=inf nodes={args.nodes}" if args.nodes else f"tc={args.tc}"
     parameters = read_parameters(listing, args.only, args.skip)
     path = args.state or WORK / f"{args.name}.json"

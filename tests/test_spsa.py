@@ -5,7 +5,7 @@ import threading
 from itertools import islice
 
 import pytest
-from spsa import Tune, load, read_parameters, resume
+from spsa import Tune, load, pace, read_parameters, resume
 
 LISTING = """margin, int, 100, 0, 400, 20, 0.002
 depth, int, 3, 1, 9, 0.5, 0.002
@@ -100,3 +100,8 @@ def test_parameters_are_chosen_by_name():
         read_parameters(LISTING, "none", None)
     with pytest.raises(SystemExit, match="FEATURES=spsa"):
         read_parameters("info string unknown command", "", None)
+
+
+def test_only_slow_games_on_the_clock_tune_extensions():
+    limits = [("1+0.01", None), ("3+0.03", None), ("40/1:00", None), ("8+0.08", 100_000)]
+    assert [pace(*limit) for limit in limits] == ["fast", "slow", "slow", "fast"]

@@ -37,7 +37,9 @@ impl Position {
             ^ victim
     }
 
-    fn apply(&mut self, mv: Move) {
+    /// Plays a legal move in place.
+    #[inline(never)]
+    pub fn apply(&mut self, mv: Move) {
         with_best_instructions(
             #[inline(always)]
             || self.make(mv),

@@ -172,6 +172,12 @@ impl Position {
         roles.fold(self.by_side[0] ^ other.by_side[0], |squares, (&a, &b)| squares | a ^ b)
     }
 
+    /// Takes over where the men of another position stand, and nothing else of it.
+    #[inline(always)]
+    pub fn copy_men_from(&mut self, other: &Position) {
+        (self.by_role, self.by_side, self.mailbox) = (other.by_role, other.by_side, other.mailbox);
+    }
+
     /// A key of one side's king and pieces.
     pub fn piece_key(&self, side: Color) -> u64 {
         self.piece_keys[side as usize]

@@ -92,7 +92,7 @@ fn parse_encoding(label: &str) -> Result<Encoding, &'static str> {
     known.ok_or("expected a name such as utf-8, latin1, windows-1251 or shift_jis")
 }
 
-#[derive(Clone, Copy, clap::Args)]
+#[derive(Clone, Copy, Default, clap::Args)]
 pub struct Decoding {
     /// The encoding of the lines that are not Unicode, such as windows-1251 [default: a guess]
     #[arg(long, value_name = "NAME", value_parser = parse_encoding)]

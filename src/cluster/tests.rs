@@ -99,7 +99,7 @@ fn a_request_arrives_with_all_that_decides_the_search() {
         let request = Request { depth: 5, ..Request::new(game) };
         let results = [decode(&encode(&request)), request].map(|request| {
             let task = task(request);
-            (Searcher::new().unwrap().lead(&task, &mut |_| {}), task.signals.nodes())
+            (Searcher::new().unwrap().search_as_main(&task, &mut |_| {}), task.signals.nodes())
         });
         assert_eq!(results[0], results[1]);
     }
@@ -114,7 +114,7 @@ fn entries_reach_the_same_search_and_no_other() {
         (Request { depth: 6, ..Request::new(Game::default()) }, pipes());
     let [mut sender, same, other] =
         [1, 1, 2].map(|serial| Exchange::new(serial, task(request.clone())));
-    let best = Searcher::new().unwrap().lead(&sender.task, &mut |_| {})[0].moves[0];
+    let best = Searcher::new().unwrap().search_as_main(&sender.task, &mut |_| {})[0].moves[0];
     eventually(|| sender.send(&mut near).then_some(()));
     let batch = far.receive().remove(0).bytes;
     assert!(batch.len() < 4096);
@@ -139,7 +139,9 @@ fn any_bits_may_arrive_as_the_move_of_an_entry() {
             &[1].into_iter().chain(entries).flat_map(u64::to_le_bytes).collect::<Vec<_>>(),
         );
         let mut position = game.position().clone();
-        for mv in Searcher::new().unwrap().lead(&exchange.task, &mut |_| {}).remove(0).moves {
+        for mv in
+            Searcher::new().unwrap().search_as_main(&exchange.task, &mut |_| {}).remove(0).moves
+        {
             assert!(position.legal_moves().contains(&mv));
             position = position.play(mv);
         }

@@ -105,7 +105,7 @@ impl PairTables {
 }
 
 pub struct PairSums {
-    /// The position that the sums belong to: the last one seen, wherever in the tree it was.
+    /// The men that the sums belong to: those of the last position seen, wherever in the tree it was.
     seen: Position,
     with_pawns: Row,
     with_kings: Pair,
@@ -149,6 +149,7 @@ impl PairSums {
             let all = pieces(position, Bitboard::FULL);
             with_kings = all.fold(Pair::default(), |sum, piece| add_kings(sum, 1, piece));
         }
-        (self.seen, self.with_pawns, self.with_kings) = (position.clone(), with_pawns, with_kings);
+        self.seen.copy_men_from(position);
+        (self.with_pawns, self.with_kings) = (with_pawns, with_kings);
     }
 }

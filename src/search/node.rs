@@ -174,6 +174,7 @@ impl Search<'_> {
 
     #[inline(always)]
     fn visit<K: NodeType>(&mut self, mut node: Node) -> Step<Score> {
+        debug_assert!(node.depth > 0 && !(K::PV && node.cut_node));
         self.apply_rules::<K>(&mut node)?;
         let slots = self.locate_corrections(&node);
         self.probe_tt::<K>(&mut node)?;
@@ -281,7 +282,9 @@ impl Search<'_> {
         best: Score,
     ) -> Score {
         let (alpha, ply, is_first) = (node.alpha, node.ply + 1, candidate.number == 1);
-        let child = &self.enter(node.position, node.ply, candidate.mv);
+        let child = &mut node.position.clone();
+        self.enter(node.position, child, node.ply, candidate.mv);
+        let child = &*child;
         let room = self.room_to_extend(node);
         let is_forcing = extension == 0 && room > 0 && child.has_one_evasion();
         let mut depth = node.depth - 1 + extension + Depth::from(is_forcing);
@@ -321,6 +324,7 @@ impl Search<'_> {
     #[inline(always)]
     pub(super) fn apply_rules<K: NodeType>(&mut self, node: &mut Node) -> Step {
         let (position, ply) = (node.position, node.ply);
+        debug_assert!(node.alpha < node.beta && (K::PV || node.beta - node.alpha == 1));
         if K::PV {
             self.pv_table[ply].clear();
             self.selective_depth = self.selective_depth.max(ply);
@@ -476,6 +480,7 @@ impl Search<'_> {
 
     #[inline(always)]
     pub(super) fn store(&self, node: &Node, depth: Depth, score: Score, bound: Bound, mv: Move) {
+        debug_assert!(-Score::INFINITE < score && score < Score::INFINITE);
         let (score, eval, was_pv) = (score.to_stored(node.ply), node.raw_eval, node.was_pv);
         let (key, entry) = (node.position.key(), TtEntry { mv, score, eval, depth, bound, was_pv });
         self.tt.store(key, entry);

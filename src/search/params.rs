@@ -1,7 +1,19 @@
 //! Every search parameter, declared once with its value and range.
 //!
 //! Each is a function. It returns a constant, unless the `spsa` feature makes it a UCI option.
-//! Margins are in centipawns, and reductions in 1024ths of a ply.
+//! Margins are in centipawns, and reductions in 1024ths of a ply. A tune may move a parameter at
+//! any time control, unless `Slow` or `Never` follows its range.
+
+/// The games that a tune needs, if it is to move a parameter.
+#[cfg(feature = "spsa")]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Pace {
+    Fast,
+    /// Fast games mislead about extensions and thresholds of depth.
+    Slow,
+    /// Games say nothing of mates, fortresses, threads or the limits of the clock.
+    Never,
+}
 
 /// A parameter that can be set while the engine runs.
 #[cfg(feature = "spsa")]
@@ -9,11 +21,12 @@ pub struct Parameter {
     pub name: &'static str,
     pub default: i32,
     pub range: std::ops::RangeInclusive<i32>,
+    pub pace: Pace,
     pub value: &'static std::sync::atomic::AtomicI32,
 }
 
 macro_rules! parameters {
-    ($($(#[$doc:meta])* $name:ident = $default:literal in $min:literal..=$max:literal;)+) => {
+    ($($(#[$doc:meta])* $name:ident = $default:literal in $min:literal..=$max:literal $(, $pace:ident)?;)+) => {
         $(
             const _: () = assert!($min <= $default && $default <= $max);
 
@@ -39,25 +52,26 @@ macro_rules! parameters {
             name: stringify!($name),
             default: $default,
             range: $min..=$max,
+            pace: [$(Pace::$pace,)? Pace::Fast][0],
             value: &values::$name,
         }),+];
     };
 }
 
 parameters! {
-    aspiration_depth = 4 in 2..=8;
+    aspiration_depth = 4 in 2..=8, Slow;
     aspiration_window = 7 in 5..=40;
     /// In percent, after each failure.
     aspiration_growth = 47 in 20..=150;
 
     /// The evaluation fades to nothing over this many plies without progress.
-    fade_plies = 200 in 150..=500;
+    fade_plies = 200 in 150..=500, Never;
 
     /// Past this score at the root the game counts as decided, and the search turns to mates.
-    decided_score = 400 in 200..=1000;
-    decided_reverse_futility_depth = 3 in 1..=9;
+    decided_score = 400 in 200..=1000, Never;
+    decided_reverse_futility_depth = 3 in 1..=9, Never;
 
-    reverse_futility_depth = 9 in 4..=14;
+    reverse_futility_depth = 9 in 4..=14, Slow;
     reverse_futility_margin = 63 in 30..=150;
     reverse_futility_improving = 73 in 0..=150;
     /// When a cheaper man attacks a piece.
@@ -65,27 +79,27 @@ parameters! {
     /// In 128ths of the correction.
     reverse_futility_correction = 47 in 0..=256;
     reverse_futility_floor = 24 in 0..=80;
-    razor_depth = 4 in 1..=7;
+    razor_depth = 4 in 1..=7, Slow;
     razor_margin = 224 in 100..=600;
-    null_depth = 3 in 2..=5;
+    null_depth = 3 in 2..=5, Slow;
     null_margin = 88 in 0..=300;
     null_margin_per_depth = 20 in 0..=40;
     null_reduction = 4990 in 2500..=6000;
     null_reduction_per_depth = 294 in 100..=500;
     null_lead_per_ply = 145 in 80..=400;
     null_lead_most = 3 in 1..=8;
-    null_verify_depth = 14 in 8..=24;
-    probcut_depth = 5 in 4..=8;
+    null_verify_depth = 14 in 8..=24, Slow;
+    probcut_depth = 5 in 4..=8, Slow;
     probcut_margin = 174 in 80..=350;
     probcut_reduction = 5 in 3..=5;
-    iir_depth = 4 in 2..=8;
+    iir_depth = 4 in 2..=8, Slow;
     /// A node whose parent was reduced by this many plies gets a ply back if the move turned out well.
     hindsight_reduction = 2 in 1..=5;
     /// It loses a ply if the reduced move cost its side this much.
     hindsight_margin = 82 in 20..=200;
 
     /// In an ending, moves that fall this far short of the evaluation keep the rest from being pruned.
-    only_move_margin = 150 in 30..=400;
+    only_move_margin = 150 in 30..=400, Never;
     /// In hundredths of a move: how many are searched at no depth, and for each unit of its square.
     late_move_base = 453 in 100..=800;
     late_move_growth = 90 in 50..=200;
@@ -93,13 +107,13 @@ parameters! {
     late_move_worsening = 52 in 25..=100;
     /// In 1024ths of the history score: how much deeper a quiet move is judged to be searched.
     prune_history = 89 in -150..=300;
-    futility_depth = 8 in 3..=12;
+    futility_depth = 8 in 3..=12, Slow;
     futility_base = 74 in 30..=300;
     futility_margin = 53 in 40..=200;
     futility_history_divisor = 233 in 100..=1000;
-    noisy_futility_depth = 6 in 2..=10;
+    noisy_futility_depth = 6 in 2..=10, Slow;
     noisy_futility_margin = 126 in 40..=250;
-    history_prune_depth = 5 in 2..=8;
+    history_prune_depth = 5 in 2..=8, Slow;
     history_prune_margin = 3869 in 1000..=9000;
     quiet_see_margin = 19 in 8..=60;
     noisy_see_margin = 101 in 40..=180;
@@ -111,15 +125,15 @@ parameters! {
     quiescence_moves = 2 in 2..=8;
 
     /// In percent of the iteration's depth: no extension makes a line longer than this.
-    extension_limit = 160 in 110..=250;
+    extension_limit = 160 in 110..=250, Slow;
     /// Nothing is extended after this many plies of the search without a capture or a pawn move.
-    shuffling_plies = 6 in 4..=20;
-    singular_depth = 6 in 4..=10;
-    singular_entry_slack = 3 in 1..=5;
+    shuffling_plies = 6 in 4..=20, Slow;
+    singular_depth = 6 in 4..=10, Slow;
+    singular_entry_slack = 3 in 1..=5, Slow;
     /// In sixteenths of a centipawn for each ply.
-    singular_margin = 17 in 6..=48;
-    double_extension_margin = 14 in 0..=60;
-    triple_extension_margin = 85 in 30..=250;
+    singular_margin = 17 in 6..=48, Slow;
+    double_extension_margin = 14 in 0..=60, Slow;
+    triple_extension_margin = 85 in 30..=250, Slow;
 
     lmr_base = 726 in 0..=1600;
     lmr_slope = 471 in 250..=650;
@@ -137,7 +151,7 @@ parameters! {
     /// For each centipawn of correction: a misjudged position deserves a closer look.
     lmr_correction = 6 in 0..=25;
     /// Helpers reduce more or less than the main thread, in steps of this.
-    lmr_thread_step = 200 in 0..=600;
+    lmr_thread_step = 200 in 0..=600, Never;
     /// A first move without the TT's word loses a ply if LMR would take this much from it.
     first_move_reduction = 2320 in 1000..=5000;
     deeper_margin = 62 in 10..=120;
@@ -190,14 +204,14 @@ parameters! {
     correction_rate = 11 in 2..=20;
 
     /// The clock is spread over this many moves at the start, and one fewer every few moves.
-    time_horizon = 29 in 15..=45;
-    time_horizon_fall = 4 in 2..=12;
-    time_horizon_least = 16 in 10..=25;
+    time_horizon = 29 in 15..=45, Never;
+    time_horizon_fall = 4 in 2..=12, Never;
+    time_horizon_least = 16 in 10..=25, Never;
     /// The moves that are added to that when there is no increment.
-    time_horizon_sudden_death = 12 in 5..=25;
+    time_horizon_sudden_death = 12 in 5..=25, Never;
     /// The hard limit is this many soft limits, but at most this percentage of the clock.
-    time_hard_per_soft = 5 in 3..=8;
-    time_most = 75 in 40..=80;
+    time_hard_per_soft = 5 in 3..=8, Never;
+    time_most = 75 in 40..=80, Never;
     /// In percent of the soft limit, when the best move took all the nodes and when it took none.
     time_sure = 61 in 20..=100;
     time_unsure = 260 in 120..=350;

@@ -158,7 +158,8 @@ impl Search<'_> {
         picker.only_winning(position, goal - node.eval);
         while let Some(mv) = picker.next(position, self.history, self.context(ply)) {
             self.tt.prefetch(position.likely_key_after(mv));
-            let child = self.enter(position, ply, mv);
+            let mut child = position.clone();
+            self.enter(position, &mut child, ply, mv);
             let mut score = -self.quiesce::<NonPvNode>(&child, -goal, -goal + 1, ply + 1);
             if score >= goal && depth > 0 {
                 score = -self.search::<NonPvNode>(

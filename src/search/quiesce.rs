@@ -95,7 +95,8 @@ impl Search<'_> {
             }
             self.tt.prefetch(position.likely_key_after(mv));
             tried += 1;
-            let child = self.enter(position, ply, mv);
+            let mut child = position.clone();
+            self.enter(position, &mut child, ply, mv);
             let score = -self.quiesce::<K>(&child, -node.beta, -node.alpha, ply + 1);
             self.leave();
             if self.stopped {

@@ -213,21 +213,25 @@ impl Search<'_> {
         !cfg!(test) || self.task.request.selective
     }
 
-    /// Plays a move. `leave` takes it back. The caller should prefetch its TT entry early.
+    /// Plays a move on `child`, a copy of the position. `leave` takes it back. The caller should
+    /// prefetch its TT entry early.
+    ///
+    /// Returning the child would copy it again, and reading what was just written stalls the processor.
     #[inline(always)]
-    pub fn enter(&mut self, position: &Position, ply: usize, mv: Move) -> Position {
+    pub fn enter(&mut self, position: &Position, child: &mut Position, ply: usize, mv: Move) {
+        debug_assert!(child == position && position.is_playable(mv));
         let frame = self.frame(ply);
         frame.piece_to = PieceTo::of(position, mv);
         frame.quiet = (!position.is_noisy(mv)).then(|| ButterflyKey::of(position, mv));
-        let child = position.play(mv);
-        self.evaluator.prefetch(&child);
-        self.key_history.push(&child);
+        child.apply(mv);
+        self.evaluator.prefetch(child);
+        self.key_history.push(child);
         self.count_node();
-        child
     }
 
     /// Plays a null move. `leave` takes it back.
     pub fn enter_null(&mut self, position: &Position, ply: usize) -> Position {
+        debug_assert!(!position.in_check());
         let child = position.pass();
         self.tt.prefetch(child.key());
         (self.frame(ply).piece_to, self.frame(ply).quiet) = (PieceTo::NONE, None);

@@ -86,10 +86,11 @@ fn a_later_format_is_refused() {
 
 #[test]
 fn games_are_held_out_whole_and_counted_once() {
-    let games = games(60);
+    // With so many, any change to the search leaves some to be held out.
+    let games = games(160);
     let mut data = Dataset::default();
     data.read(&file(&games).repeat(2)[..], &mut |complaint| panic!("{complaint}")).unwrap();
-    assert_eq!((data.games, data.repeated_games), (60, 60));
+    assert_eq!((data.games, data.repeated_games), (160, 160));
     assert!(!data.held_out.is_empty());
     for samples in games.iter().map(|game| game.scored().samples()) {
         let held_out = samples.iter().filter(|sample| data.held_out.contains(sample)).count();

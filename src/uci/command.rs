@@ -11,6 +11,8 @@ use vampirc_uci::UciMessage;
 
 use crate::board::{Game, read_san};
 use crate::engine::Limits;
+#[cfg(feature = "spsa")]
+use crate::search::params::Pace;
 use crate::text::whole_number;
 
 #[derive(Debug, PartialEq)]
@@ -36,7 +38,7 @@ pub enum Command {
     Bench,
     GenerateFens(Vec<String>),
     #[cfg(feature = "spsa")]
-    Spsa,
+    Spsa(Pace),
 }
 
 #[derive(Debug, PartialEq)]
@@ -71,7 +73,11 @@ pub fn parse(mut line: &str) -> Option<Command> {
             "genfens" => Command::GenerateFens(words()),
             "debug" | "register" => Command::Nothing,
             #[cfg(feature = "spsa")]
-            "spsa" => Command::Spsa,
+            "spsa" => Command::Spsa(match rest.trim() {
+                "fast" => Pace::Fast,
+                "slow" => Pace::Slow,
+                _ => Pace::Never,
+            }),
             word => match parse_plain(word) {
                 Some(command) => command,
                 None => {

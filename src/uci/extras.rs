@@ -13,6 +13,8 @@ use crate::board::{Game, Position};
 use crate::engine::openings::{self, Player, book::Book};
 use crate::engine::{bench, per_second};
 use crate::eval::{Family, Ledger, Weights};
+#[cfg(feature = "spsa")]
+use crate::search::params;
 use crate::search::{STACK_SIZE, Signals};
 use crate::text::whole_number;
 
@@ -126,11 +128,12 @@ pub fn generate_fens(
 }
 
 /// OpenBench's input for tuning: name, type, value, minimum, maximum, final step and final rate.
+/// It lists the parameters that games of a pace can tune.
 ///
 /// The step is wide, because a game's luck stays the same while a parameter's effect grows with it.
 #[cfg(feature = "spsa")]
-pub fn spsa_input(output: &mut Output) {
-    for parameter in crate::search::params::ALL {
+pub fn spsa_input(pace: params::Pace, output: &mut Output) {
+    for parameter in params::ALL.iter().filter(|parameter| parameter.pace <= pace) {
         let (min, max) = parameter.range.clone().into_inner();
         let step = (f64::from(max - min) / 8.0).max(0.5);
         output.say(format_args!(

@@ -250,7 +250,7 @@ impl Session {
                 generated.unwrap_or_else(|cause| self.output.note(cause));
             }
             #[cfg(feature = "spsa")]
-            Command::Spsa => extras::spsa_input(&mut self.output),
+            Command::Spsa(pace) => extras::spsa_input(pace, &mut self.output),
             Command::Stop | Command::PonderHit | Command::Quit | Command::Nothing => {}
         }
     }

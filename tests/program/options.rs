@@ -202,7 +202,11 @@ fn the_manual_lists_every_option() {
 fn every_parameter_is_an_option_with_an_spsa_line() {
     let (handshake, parameters) = (run(&[], "uci"), run(&["spsa"], ""));
     assert_eq!((handshake.code, parameters.code), (Some(0), Some(0)));
-    assert!(parameters.stdout.contains("lmr_base, int, "));
+    let lists = ["fast", "slow", ""].map(|pace| run(&["spsa", pace], "").stdout);
+    for (name, lists_with_it) in [("lmr_base", 3), ("singular_margin", 2), ("decided_score", 1)] {
+        let has_it = |list: &&String| list.contains(&format!("\n{name}, int, "));
+        assert_eq!(lists.iter().filter(has_it).count(), lists_with_it, "{name}");
+    }
     for line in parameters.stdout.lines() {
         let [name, "int", value, min, max, _, _] = line.split(", ").collect::<Vec<_>>()[..] else {
             panic!("{line}")

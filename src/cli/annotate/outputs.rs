@@ -62,7 +62,9 @@ impl Outputs {
         let games = match args.json {
             true => Output::of_kind(&args.out, "a review in JSON", is_json)?,
             false => Output::create(&args.out, |file| {
-                Holdings::of(file, args.decoding).map(|found| holdings = found)
+                // Any other file than the input is taken for an earlier result, which is UTF-8.
+                let decoding = if is_in_place { args.decoding } else { Default::default() };
+                Holdings::of(file, decoding).map(|found| holdings = found)
             })?,
         };
         let is_foreseen = !holdings.is_covered()
