@@ -15,8 +15,8 @@ pub struct Model {
     pub width: [f64; 2],
 }
 
-/// As printed by `plumbline fit-wdl` for `plumbline datagen --games 3000 --nodes 2000 --seed 22`.
-pub const FITTED: Model = Model { even_odds: [216.0, 92.0], width: [51.0, 117.0] };
+/// As printed by `plumbline fit-wdl` for 100 games at 10+0.1, from unbalanced openings.
+pub const FITTED: Model = Model { even_odds: [184.0, 78.0], width: [16.0, 43.0] };
 
 /// The material of the starting position, on the scale of 1, 3, 3, 5 and 9.
 pub const FULL_MATERIAL: usize = 78;
@@ -50,6 +50,12 @@ pub fn permille(score: Score, position: &Position) -> [u32; 3] {
 mod tests {
     use super::*;
     use crate::board::Game;
+
+    #[test]
+    fn the_starting_position_is_mostly_drawn() {
+        let [win, draw, loss] = permille(Score::estimate(25), Game::default().position());
+        assert!(draw > 600 && win > loss, "{win} {draw} {loss}");
+    }
 
     #[test]
     fn chances_add_up_and_rise_with_the_score() {
