@@ -257,15 +257,6 @@ fn a_pawn_that_the_other_side_offers_with_good_play_is_not_won() {
 }
 
 #[test]
-fn a_pawn_move_that_loosens_the_king_is_told_as_that() {
-    let start = play(Game::default(), "e4 e5 Nf3 Nc6 Bc4");
-    let better = ("Bc5 c3 Nf6 d4 exd4 Bg5 dxc3 Nxc3", Score::estimate(-23));
-    let worse = ("f6 d4 exd4 Nxd4 Nxd4 Qxd4", Score::estimate(-113));
-    let text = sentences("This", &compare(&start, better, worse).flaws());
-    assert!(text.starts_with("This exposes Black's king"), "{text}");
-}
-
-#[test]
 fn a_trade_that_ends_both_bishop_pairs_costs_neither_side_its_own() {
     let start = game("r2qk2r/1pp1bpp1/p1npbn1p/4p3/P1B1P3/2N2N1P/1PPPQPP1/R1B2RK1 w kq -");
     let (better, worse) = ("b3 O-O d3 Kh8", "Nb1 Bxc4 Qxc4 d5 exd5 Qxd5 d3 Qxc4 dxc4");
@@ -339,6 +330,7 @@ fn a_search_tells_what_a_move_parries_threatens_or_forces() {
             "It forces mate in 2: 1. Rd8+ Rxd8 2. Rxd8#",
         ),
         ("8/8/5K2/4p3/3kP3/8/8/8 w - - 1 1", "", "Kf5", "puts the other side in zugzwang"),
+        (START, "e4 e5 Nf3 Nc6 Bc4", "f6", "exposes Black's king"),
         (
             "r2qk2r/1pp1bpp1/p1npbn1p/4p3/P1B1P3/2N2N1P/1PPPQPP1/R1B2RK1 w kq -",
             "",

@@ -137,7 +137,6 @@ impl Search<'_> {
             (alpha, beta) = ((line.score - delta).saturated(), (line.score + delta).saturated());
         }
         self.root.favourite = previous.map_or(Move::NONE, |line| line.moves[0]);
-        self.root.last_pv = previous.map_or_else(Vec::new, |line| line.moves.clone());
         self.selective_depth = 0;
         let (mut best, mut shortcut) = (None, 0);
         while !self.stopped {

@@ -144,7 +144,7 @@ impl History {
 
     pub fn reward_quiet(&mut self, position: &Position, context: Context, mv: Move, bonus: i32) {
         let piece_to = PieceTo::of(position, mv);
-        self.reward(MoveKey::quiet(position, mv), bonus);
+        self.reward_butterfly(ButterflyKey::of(position, mv), bonus);
         self.structure[position.pawn_key() as usize % PAWN_STRUCTURES][piece_to.index()]
             .update(bonus);
         // An evasion owes nothing to the moves long before the check.
@@ -152,14 +152,8 @@ impl History {
         self.reward_continuation(&context[..reach], piece_to, bonus);
     }
 
-    /// Updates a move's butterfly or capture history alone. The move must not be null.
-    #[inline(always)]
-    pub fn reward(&mut self, key: MoveKey, bonus: i32) {
-        let (table, index) = match usize::from(key.0).checked_sub(MoveKey::QUIET_KEYS) {
-            None => (self.quiet.as_flattened_mut().as_flattened_mut(), key.0.into()),
-            Some(index) => (self.noisy.as_flattened_mut().as_flattened_mut(), index),
-        };
-        table[index].update(bonus);
+    pub fn reward_butterfly(&mut self, key: ButterflyKey, bonus: i32) {
+        self.quiet.as_flattened_mut().as_flattened_mut()[usize::from(key.0)].update(bonus);
     }
 
     pub fn reward_continuation(&mut self, context: &[PieceTo], piece_to: PieceTo, bonus: i32) {
@@ -173,48 +167,20 @@ impl History {
     }
 
     pub fn reward_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
-        self.reward(MoveKey::noisy(position, mv), bonus * params::noisy_share() / 100);
+        let piece_to = PieceTo::of(position, mv).index();
+        let bonus = bonus * params::noisy_share() / 100;
+        self.noisy[piece_to][is_defended(position, mv)][victim_index(position, mv)].update(bonus);
     }
 }
 
-/// A move's place in the butterfly history or, past its end, in the capture history. It serves to
-/// reward the move from a later position.
-#[derive(Clone, Copy, PartialEq)]
-pub struct MoveKey(u16);
+/// A quiet move's place in the butterfly history, for rewarding it from a later position.
+#[derive(Clone, Copy)]
+pub struct ButterflyKey(u16);
 
-impl MoveKey {
-    const QUIET_KEYS: usize = 2 * 4 * 4096;
-    /// Stands for a null move, which is neither quiet nor noisy.
-    pub const NONE: MoveKey = MoveKey(u16::MAX);
-
+impl ButterflyKey {
     #[inline(always)]
-    pub fn of(position: &Position, mv: Move) -> MoveKey {
-        if position.is_noisy(mv) {
-            MoveKey::noisy(position, mv)
-        } else {
-            MoveKey::quiet(position, mv)
-        }
-    }
-
-    #[inline(always)]
-    fn quiet(position: &Position, mv: Move) -> MoveKey {
+    pub fn of(position: &Position, mv: Move) -> ButterflyKey {
         let table = position.turn() as usize * 4 + exposure(position.threats().all, mv);
-        MoveKey((table * 4096 + mv.path()) as u16)
-    }
-
-    #[inline(always)]
-    fn noisy(position: &Position, mv: Move) -> MoveKey {
-        let row = PieceTo::of(position, mv).index() * 2 + is_defended(position, mv);
-        MoveKey((MoveKey::QUIET_KEYS + row * 8 + victim_index(position, mv)) as u16)
-    }
-
-    #[inline(always)]
-    pub fn is_quiet(self) -> bool {
-        usize::from(self.0) < MoveKey::QUIET_KEYS
-    }
-
-    #[inline(always)]
-    pub fn is_noisy(self) -> bool {
-        !self.is_quiet() && self != MoveKey::NONE
+        ButterflyKey((table * 4096 + mv.path()) as u16)
     }
 }

@@ -1,10 +1,9 @@
 //! What a finished node teaches the histories.
 
 use super::correction::is_correctable;
-use super::depth::when;
 use super::node::{Node, Tally};
 use super::searcher::Search;
-use super::{Bound, Depth, Score, params};
+use super::{Bound, Depth, params};
 use crate::board::Move;
 
 fn bonus(depth: Depth) -> i32 {
@@ -20,9 +19,8 @@ impl Search<'_> {
     pub(super) fn learn_from_moves(&mut self, node: &Node, tally: &Tally) {
         if tally.best.is_some() {
             self.reward_best_move(node, tally);
-            self.blame_previous_move(node);
         } else if !node.excluded.is_some() {
-            self.reward_previous_move(node, tally.score);
+            self.reward_previous_move(node);
         }
     }
 
@@ -34,14 +32,11 @@ impl Search<'_> {
             + Depth::from(node.eval <= node.alpha)
             + Depth::from(tally.score - node.beta > params::wide_cutoff_margin());
         let is_quiet = !position.is_noisy(best);
-        // So does one that came after many failures.
-        let bonus =
-            bonus(depth) * (256 + params::bonus_per_failure() * tally.failed.len() as i32) / 256;
         if is_quiet {
             self.frame(node.ply).killer = best;
-            self.history.reward_quiet(position, context, best, bonus);
+            self.history.reward_quiet(position, context, best, bonus(depth));
         } else {
-            self.history.reward_noisy(position, best, bonus);
+            self.history.reward_noisy(position, best, bonus(depth));
         }
         let mut blame = penalty(depth);
         for &mv in &tally.failed {
@@ -66,44 +61,20 @@ impl Search<'_> {
     /// A reduced quiet move beat alpha, and a deeper search has held it to its word.
     pub(super) fn learn_from_research(&mut self, node: &Node, has_held: bool) {
         let frame = *self.frame(node.ply);
-        if frame.key.is_quiet() {
+        if frame.quiet.is_some() {
             let change = if has_held { bonus(node.depth) } else { penalty(node.depth) };
             let change = change * params::research_share() / 100;
             self.history.reward_continuation(&self.context(node.ply), frame.piece_to, change);
         }
     }
 
-    /// The parent trusted a quiet move enough to try it first, and it has been refuted.
-    #[inline(always)]
-    fn blame_previous_move(&mut self, node: &Node) {
+    /// No reply worked, so the quiet move that led here was good. That is news if a cutoff was
+    /// expected here.
+    fn reward_previous_move(&mut self, node: &Node) {
         let parent = *self.earlier(node.ply, 1);
-        if parent.key.is_quiet() && parent.number == 1 && !node.excluded.is_some() {
-            let blame = penalty(node.depth) * params::refuted_share() / 100;
-            self.history.reward_continuation(&self.context(node.ply - 1), parent.piece_to, blame);
-        }
-    }
-
-    /// No reply worked, so the move that led here was good. The more of a surprise that is, the
-    /// more there is to learn.
-    fn reward_previous_move(&mut self, node: &Node, score: Score) {
-        let parent = *self.earlier(node.ply, 1);
-        if parent.key.is_noisy() {
-            self.history.reward(parent.key, params::fail_low_noisy_bonus());
-        }
-        if !parent.key.is_quiet() {
-            return;
-        }
-        let falls_short_of = |eval: Score| score + params::fail_low_margin() < eval;
-        let percent = (params::fail_low_per_depth() * node.depth.min(8))
-            - params::fail_low_offset()
-            - parent.history * params::fail_low_history() / 4096
-            + when(node.cut_node, params::fail_low_cut_node())
-            + when(parent.number > 8, params::fail_low_late_move())
-            + when(falls_short_of(node.eval), params::fail_low_below_eval())
-            + when(parent.eval.is_some_and(|eval| falls_short_of(-eval)), params::fail_low_gain());
-        if percent > 0 {
-            let bonus = bonus(node.depth) * percent / 100;
-            self.history.reward(parent.key, bonus);
+        if let Some(key) = parent.quiet.filter(|_| node.cut_node) {
+            let bonus = bonus(node.depth) * params::refutation_share() / 100;
+            self.history.reward_butterfly(key, bonus);
             self.history.reward_continuation(&self.context(node.ply - 1), parent.piece_to, bonus);
         }
     }
@@ -112,26 +83,23 @@ impl Search<'_> {
     #[inline(always)]
     pub(super) fn learn_from_swing(&mut self, node: &Node) {
         let parent = self.earlier(node.ply, 1);
-        if let Some(before) = parent.eval.filter(|_| parent.key.is_quiet()) {
+        if let (Some(key), Some(before)) = (parent.quiet, parent.eval) {
             // Both evaluations include the right to move, which is not this move's doing.
             let swing = -node.eval - before + params::swing_offset();
             let most = params::swing_most();
-            self.history.reward(parent.key, swing.clamp(-most, most) * params::swing_bonus());
+            self.history.reward_butterfly(key, swing.clamp(-most, most) * params::swing_bonus());
         }
     }
 
-    /// Corrects the evaluation, if a search of some depth has proved it wrong.
+    /// Only a quiet result that proves the evaluation wrong corrects it.
     #[inline(always)]
-    pub(super) fn learn_correction(
-        &mut self,
-        node: &Node,
-        depth: Depth,
-        score: Score,
-        bound: Bound,
-    ) {
+    pub(super) fn learn_correction(&mut self, node: &Node, tally: &Tally, bound: Bound) {
         let position = node.position;
-        if !position.in_check() && is_correctable(position) && bound.settles(score, node.eval) {
-            self.corrections.learn(position, self.context(node.ply), depth, score - node.eval);
+        let won_material = tally.best.is_some() && position.is_noisy(tally.best);
+        let is_open = !position.in_check() && is_correctable(position);
+        if is_open && !won_material && bound.settles(tally.score, node.eval) {
+            let error = tally.score - node.eval;
+            self.corrections.learn(position, self.context(node.ply), node.depth, error);
         }
     }
 }

@@ -7,7 +7,6 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use arrayvec::ArrayVec;
 
 use super::correction::{Slots, fading_plies, is_correctable};
-use super::depth::when;
 use super::picker::MovePicker;
 use super::searcher::Search;
 use super::tablebase::Probe;
@@ -65,10 +64,7 @@ pub(super) struct Node<'a> {
     pub tt_hit: TtHit,
     /// Legal, or none.
     pub tt_move: Move,
-    /// The position is on a principal variation, or has been.
     pub was_pv: bool,
-    /// The moves from the root are those of the last iteration's principal variation.
-    pub follows_pv: bool,
     pub raw_eval: i16,
     /// The corrected evaluation. In check there is none, and this is minus infinity.
     pub eval: Score,
@@ -103,7 +99,6 @@ impl<'a> Node<'a> {
             tt_hit: TtHit { score: Score::DRAW, bound: Bound::Unknown, depth: -1, raw_eval: None },
             tt_move: Move::NONE,
             was_pv: false,
-            follows_pv: false,
             raw_eval: 0,
             eval: -Score::INFINITE,
             estimate: -Score::INFINITE,
@@ -112,17 +107,6 @@ impl<'a> Node<'a> {
             is_cornered: false,
             has_cornered: false,
         }
-    }
-
-    /// Whether a TT entry with this score may stand in for the search. A fail-high may need more
-    /// depth than a fail-low, and at low depth the result may have to be the one that was expected.
-    #[inline(always)]
-    fn trusts(&self, entry: TtEntry, score: Score) -> bool {
-        let fails_high = score >= self.beta;
-        let is_deep_enough = self.depth == 0
-            || entry.depth >= self.depth + when(fails_high, params::tt_fail_high_plies())
-                && (fails_high == self.cut_node || self.depth > params::tt_surprise_depth());
-        is_deep_enough && entry.bound.settles(score, self.beta)
     }
 }
 
@@ -197,7 +181,6 @@ impl Search<'_> {
         let (least, most) = self.probe_tablebases::<K>(&node)?;
         self.static_evaluation(&mut node, slots);
         self.compare_with_earlier(&mut node);
-        self.trace_pv::<K>(&mut node);
         if self.is_selective() {
             self.watch_the_kings(&mut node);
             self.adjust_depth::<K>(&mut node);
@@ -212,20 +195,10 @@ impl Search<'_> {
 
         tally.score = tally.score.max(least).min(most);
         let bound = Bound::of(tally.score, alpha, node.beta);
-        if bound == Bound::Lower && !K::ROOT && self.is_selective() {
-            // The shallower the search, the less of its lead over beta can be trusted.
-            tally.score = tally.score.part_way_to(node.beta, node.depth + 1);
-        } else if bound == Bound::Upper {
-            // The move that led here has held, so this position may well come onto the PV too.
-            node.was_pv |= self.earlier(node.ply, 1).was_pv;
-        }
         self.learn_from_moves(&node, &tally);
         let is_partial = node.excluded.is_some() || (K::ROOT && self.is_root_restricted());
         if !is_partial {
-            // Winning material says nothing of the evaluation, which leaves that to the search.
-            if !(tally.best.is_some() && node.position.is_noisy(tally.best)) {
-                self.learn_correction(&node, node.depth, tally.score, bound);
-            }
+            self.learn_correction(&node, &tally, bound);
             self.store(&node, node.depth, tally.score, bound, tally.best);
         }
         Continue(tally.score)
@@ -249,7 +222,6 @@ impl Search<'_> {
                 continue;
             }
             tally.legal_moves += 1;
-            self.tt.prefetch(position.likely_key_after(mv));
             let is_noisy = position.is_noisy(mv);
             let history = match is_noisy {
                 true => self.history.noisy(position, mv),
@@ -263,6 +235,7 @@ impl Search<'_> {
                 continue;
             }
 
+            self.tt.prefetch(position.likely_key_after(mv));
             picker.look_ahead(position);
             if K::ROOT {
                 self.turn_to_root_move(mv, candidate.number);
@@ -270,8 +243,6 @@ impl Search<'_> {
             let extension = self.extension::<K>(node, mv)?;
             let nodes_before = self.nodes;
             let score = self.search_move::<K>(node, candidate, extension, tally.score);
-            // Where one move stands out, the others are worth a closer look too.
-            node.depth += when(extension > 0, params::singular_node_plies());
             if self.stopped {
                 return Break(Score::DRAW);
             }
@@ -296,11 +267,6 @@ impl Search<'_> {
                 break;
             }
             node.alpha = score;
-            // A good move is in hand, so the others are less likely to matter.
-            if node.depth < params::alpha_raise_depth() && !score.is_proven() && self.is_selective()
-            {
-                node.depth = (node.depth - params::alpha_raise_reduction()).max(node.depth.min(2));
-            }
         }
         Continue(tally)
     }
@@ -319,8 +285,6 @@ impl Search<'_> {
         let child = &mut node.position.clone();
         self.enter(node.position, child, node.ply, candidate.mv);
         let child = &*child;
-        let frame = self.frame(node.ply);
-        (frame.number, frame.history) = (candidate.number, candidate.history);
         let room = self.room_to_extend(node);
         let is_forcing = extension == 0 && room > 0 && child.has_one_evasion();
         let mut depth = node.depth - 1 + extension + Depth::from(is_forcing);
@@ -329,7 +293,8 @@ impl Search<'_> {
         };
 
         let mut score = -Score::INFINITE;
-        if let Some(reduced) = self.late_move_depth::<K>(node, candidate, child, depth) {
+        if let Some(reduction) = self.late_move_reduction::<K>(node, candidate, child) {
+            let reduced = (depth - reduction / 1024).min(depth + Depth::from(room > 0)).max(1);
             self.frame(node.ply).reduction = depth - reduced;
             score = null_window(self, reduced, true);
             self.frame(node.ply).reduction = 0;
@@ -341,9 +306,7 @@ impl Search<'_> {
                 }
             }
         } else if !K::PV || !is_first {
-            if !K::PV {
-                depth -= self.first_move_reduction::<K>(node, candidate, child);
-            }
+            depth -= Depth::from(!K::PV && self.is_unpromising::<K>(node, candidate, child));
             score = null_window(self, depth, !node.cut_node);
         }
         if K::PV && (is_first || score > alpha) {
@@ -407,7 +370,11 @@ impl Search<'_> {
             // The entry does not know how near the fifty-move draw is.
             let is_usable =
                 self.is_selective() && !node.excluded.is_some() && position.halfmoves() < 90;
-            if !K::PV && is_usable && node.trusts(entry, score) {
+            if !K::PV
+                && is_usable
+                && entry.depth >= node.depth
+                && entry.bound.settles(score, node.beta)
+            {
                 if node.depth > 0 && score >= node.beta {
                     self.learn_from_tt_cutoff(node, entry.mv);
                 }
@@ -493,22 +460,6 @@ impl Search<'_> {
         if node.tt_hit.raw_eval.is_none() && !node.excluded.is_some() {
             self.store(node, 0, Score::DRAW, Bound::Unknown, Move::NONE);
             self.learn_from_swing(node);
-        }
-    }
-
-    /// Notes how the node stands to the principal variations, for itself and its children.
-    #[inline(always)]
-    fn trace_pv<K: NodeType>(&mut self, node: &mut Node) {
-        let parent = self.earlier(node.ply, 1);
-        node.follows_pv = K::ROOT
-            || K::PV
-                && parent.follows_pv
-                && self.root.last_pv.get(node.ply - 1) == Some(&parent.mv);
-        if node.excluded.is_some() {
-            node.was_pv = self.frame(node.ply).was_pv;
-        } else {
-            let frame = self.frame(node.ply);
-            (frame.was_pv, frame.follows_pv) = (node.was_pv, node.follows_pv);
         }
     }
 

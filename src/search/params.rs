@@ -71,10 +71,8 @@ parameters! {
     decided_score = 400 in 200..=1000, Never;
     decided_reverse_futility_depth = 3 in 1..=9, Never;
 
-    reverse_futility_depth = 11 in 4..=20, Slow;
-    reverse_futility_margin = 56 in 10..=100;
-    /// More for each ply where the TT knows the position.
-    reverse_futility_tt_hit = 5 in 0..=30;
+    reverse_futility_depth = 9 in 4..=14, Slow;
+    reverse_futility_margin = 63 in 30..=150;
     reverse_futility_improving = 73 in 0..=150;
     /// When a cheaper man attacks a piece.
     reverse_futility_threatened = 59 in -80..=160;
@@ -84,30 +82,19 @@ parameters! {
     razor_depth = 4 in 1..=7, Slow;
     razor_margin = 224 in 100..=600;
     null_depth = 3 in 2..=5, Slow;
-    null_margin = 115 in 0..=300;
-    null_margin_per_depth = 9 in 0..=40;
-    null_reduction = 6200 in 3500..=8000;
-    null_reduction_per_depth = 330 in 100..=500;
+    null_margin = 88 in 0..=300;
+    null_margin_per_depth = 20 in 0..=40;
+    null_reduction = 4990 in 2500..=6000;
+    null_reduction_per_depth = 294 in 100..=500;
     null_lead_per_ply = 145 in 80..=400;
     null_lead_most = 3 in 1..=8;
     null_verify_depth = 14 in 8..=24, Slow;
-    probcut_depth = 5 in 3..=8, Slow;
-    probcut_margin = 185 in 50..=250;
-    probcut_improving = 22 in 0..=45;
-    /// A TT lower bound this far above beta cuts off, though it is so many plies too shallow.
-    probcut_tt_margin = 165 in 80..=400;
-    probcut_tt_plies = 4 in 2..=6;
-    /// The plies that a TT entry needs beyond the node's depth to fail high.
-    tt_fail_high_plies = 0 in 0..=1, Slow;
-    /// Up to this depth a TT cutoff must be of the kind that the node expects.
-    tt_surprise_depth = 0 in 0..=8, Slow;
-    /// Below this depth, the moves after one that raised alpha lose some plies.
-    alpha_raise_depth = 0 in 0..=20, Slow;
-    alpha_raise_reduction = 2 in 0..=3, Slow;
+    probcut_depth = 5 in 4..=8, Slow;
+    probcut_margin = 174 in 80..=350;
     probcut_reduction = 5 in 3..=5;
-    iir_depth = 6 in 2..=8, Slow;
+    iir_depth = 4 in 2..=8, Slow;
     /// A node whose parent was reduced by this many plies gets a ply back if the move turned out well.
-    hindsight_reduction = 3 in 1..=5;
+    hindsight_reduction = 2 in 1..=5;
     /// It loses a ply if the reduced move cost its side this much.
     hindsight_margin = 82 in 20..=200;
 
@@ -120,9 +107,9 @@ parameters! {
     late_move_worsening = 52 in 25..=100;
     /// In 1024ths of the history score: how much deeper a quiet move is judged to be searched.
     prune_history = 89 in -150..=300;
-    futility_depth = 11 in 3..=14, Slow;
-    futility_base = 68 in 30..=300;
-    futility_margin = 49 in 25..=120;
+    futility_depth = 8 in 3..=12, Slow;
+    futility_base = 74 in 30..=300;
+    futility_margin = 53 in 40..=200;
     futility_history_divisor = 233 in 100..=1000;
     noisy_futility_depth = 6 in 2..=10, Slow;
     noisy_futility_margin = 126 in 40..=250;
@@ -138,42 +125,22 @@ parameters! {
     quiescence_moves = 2 in 2..=8;
 
     /// In percent of the iteration's depth: no extension makes a line longer than this.
-    extension_limit = 220 in 110..=400, Slow;
-    /// After this many plies of the search without progress, a second move of the same man is not extended.
-    shuffling_plies = 12 in 4..=20, Never;
-    /// A former PV node needs this much more than `singular_depth`.
-    singular_pv_depth = 1 in 0..=2, Slow;
-    singular_depth = 5 in 4..=10, Slow;
+    extension_limit = 160 in 110..=250, Slow;
+    /// Nothing is extended after this many plies of the search without a capture or a pawn move.
+    shuffling_plies = 6 in 4..=20, Slow;
+    singular_depth = 6 in 4..=10, Slow;
     singular_entry_slack = 3 in 1..=5, Slow;
-    /// In 64ths of a centipawn for each ply, and what a former PV node off the PV adds.
-    singular_margin = 26 in 10..=80, Slow;
-    singular_was_pv = 26 in 0..=60, Slow;
-    /// What the other moves of a node gain when its TT move is extended.
-    singular_node_plies = 1 in 0..=1, Slow;
-    /// What a TT move above beta loses if it is not singular.
-    negative_extension = 3 in 1..=3, Slow;
+    /// In sixteenths of a centipawn for each ply.
+    singular_margin = 17 in 6..=48, Slow;
     double_extension_margin = 14 in 0..=60, Slow;
-    double_extension_pv = 75 in 20..=160, Slow;
-    triple_extension_margin = 65 in 10..=150, Slow;
-    triple_extension_pv = 90 in 30..=200, Slow;
-    triple_extension_was_pv = 30 in 0..=90, Slow;
-    /// What counts towards those margins: a quiet move, a node past the root's depth, and 128ths
-    /// of the correction.
-    extension_quiet = 12 in 0..=70, Slow;
-    extension_far = 6 in 0..=50, Slow;
-    extension_correction = 20 in 0..=160, Slow;
+    triple_extension_margin = 85 in 30..=250, Slow;
 
     lmr_base = 726 in 0..=1600;
     lmr_slope = 471 in 250..=650;
     lmr_noisy = 1480 in 0..=2500;
     lmr_off_pv = 675 in 0..=2000;
-    lmr_was_pv = 1050 in 0..=3000, Slow;
-    lmr_was_pv_above_alpha = 200 in 0..=2000, Slow;
-    lmr_was_pv_deep = 300 in 0..=2000, Slow;
-    lmr_no_tt_move = 550 in 0..=2000;
-    /// At an all-node, the reduction grows by so many 128ths, divided by the depth plus one.
-    lmr_all_node = 60 in 0..=256;
-    lmr_cut_node = 2200 in 1000..=5000;
+    lmr_was_pv = 926 in 0..=2000;
+    lmr_cut_node = 1284 in 0..=2500;
     lmr_worsening = 710 in 0..=2000;
     lmr_check = 751 in 0..=2000;
     lmr_noisy_tt_move = 820 in 0..=2000;
@@ -185,19 +152,14 @@ parameters! {
     lmr_correction = 6 in 0..=25;
     /// Helpers reduce more or less than the main thread, in steps of this.
     lmr_thread_step = 200 in 0..=600, Never;
-    /// A first move loses one ply, or two, if LMR would take this much from it.
-    first_move_reduction = 2700 in 1000..=6000;
-    first_move_double_reduction = 5000 in 3000..=8000;
-    /// How much less that counts for a TT move.
-    first_move_tt = 3000 in 1000..=6000;
+    /// A first move without the TT's word loses a ply if LMR would take this much from it.
+    first_move_reduction = 2320 in 1000..=5000;
     deeper_margin = 62 in 10..=120;
     deeper_margin_per_depth = 3 in 0..=8;
     shallower_margin = 11 in 0..=30;
 
     bonus_per_depth = 234 in 80..=450;
     bonus_offset = 39 in 0..=300;
-    /// In 256ths, for each move that was tried before the best one.
-    bonus_per_failure = 3 in 0..=24;
     bonus_most = 2088 in 800..=4000;
     penalty_per_depth = 299 in 80..=500;
     penalty_offset = 58 in 0..=300;
@@ -212,21 +174,8 @@ parameters! {
     /// In percent of the bonus, for the move of a TT cutoff and for one that was searched again.
     tt_cutoff_share = 70 in 0..=150;
     research_share = 61 in 0..=150;
-    /// In percent of the penalty, for a first move that is refuted.
-    refuted_share = 75 in 0..=120;
-    /// In percent of the bonus, for the quiet move that led to a node where nothing worked.
-    fail_low_offset = 90 in 0..=200;
-    fail_low_per_depth = 20 in 0..=50;
-    /// In 4096ths of the move's history score, which makes its success less of a surprise.
-    fail_low_history = 16 in 0..=50;
-    fail_low_cut_node = 40 in 0..=150;
-    fail_low_late_move = 70 in 0..=160;
-    /// If the score fell `fail_low_margin` short of this node's evaluation, or of the parent's.
-    fail_low_below_eval = 55 in 0..=140;
-    fail_low_gain = 55 in 0..=140;
-    fail_low_margin = 38 in 10..=100;
-    /// The whole bonus for a noisy move that led there.
-    fail_low_noisy_bonus = 700 in 0..=2000;
+    /// In percent of the bonus, for the move that led to a node where nothing worked.
+    refutation_share = 65 in 0..=150;
     /// For each centipawn that a quiet move changed the evaluation by.
     swing_bonus = 7 in 0..=20;
     swing_offset = 22 in 0..=80;

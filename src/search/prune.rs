@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::depth::when;
 use super::history::PieceTo;
 use super::node::{Candidate, Node, NodeType, NonPvNode, Step};
 use super::picker::MovePicker;
@@ -45,11 +44,7 @@ impl Node<'_> {
 impl Search<'_> {
     #[inline(always)]
     pub(super) fn prune_whole_node<K: NodeType>(&mut self, node: &Node) -> Step {
-        if K::PV || node.excluded.is_some() || node.beta.is_proven() {
-            return Continue(());
-        }
-        self.probcut_by_tt(node)?;
-        if node.position.in_check() {
+        if K::PV || node.position.in_check() || node.excluded.is_some() || node.beta.is_proven() {
             return Continue(());
         }
         // Neither side can trust the evaluation while a king is cornered.
@@ -75,21 +70,16 @@ impl Search<'_> {
         let pieces = position.non_pawns(position.turn());
         let is_calm = node.improving && pieces.is_disjoint(position.threats().by_pawn);
         let is_threatened = position.threatened_by_lesser().any();
-        let per_ply = params::reverse_futility_margin()
-            + when(node.tt_hit.raw_eval.is_some(), params::reverse_futility_tt_hit());
-        let margin = per_ply * node.depth
+        let margin = params::reverse_futility_margin() * node.depth
             - params::reverse_futility_improving() * i32::from(is_calm)
             + params::reverse_futility_threatened() * i32::from(is_threatened)
             + params::reverse_futility_correction() * node.correction / 128;
-        // A quiet TT move has been needed to hold the score here, so the lead is not a safe one.
-        let has_quiet_tt_move = node.tt_move.is_some() && !position.is_noisy(node.tt_move);
         // The evaluation of a decided game leads to no mate, except that of a bare king.
         let deepest = match self.root.is_decided && mating_side(position).is_none() {
             true => params::decided_reverse_futility_depth(),
             false => params::reverse_futility_depth(),
         };
         if node.depth <= deepest
-            && !has_quiet_tt_move
             && node.estimate - margin.max(params::reverse_futility_floor()) >= node.beta
         {
             return Break(node.estimate.towards(node.beta));
@@ -153,23 +143,12 @@ impl Search<'_> {
         Break(if score.is_win() { beta } else { score })
     }
 
-    /// A shallower search has already beaten beta by a wide margin.
-    #[inline(always)]
-    fn probcut_by_tt(&self, node: &Node) -> Step {
-        let (tt_hit, goal) = (node.tt_hit, node.beta + params::probcut_tt_margin());
-        let is_beaten = tt_hit.bound.has_lower()
-            && tt_hit.depth >= node.depth - params::probcut_tt_plies()
-            && tt_hit.score >= goal
-            && !tt_hit.score.is_proven();
-        if is_beaten && !self.root.is_decided { Break(goal) } else { Continue(()) }
-    }
-
     /// A capture that beats beta by a margin at less depth will almost surely beat it at full depth.
     #[inline(always)]
     fn probcut(&mut self, node: &Node) -> Step {
         let Node { position, ply, tt_hit, .. } = *node;
-        let margin = params::probcut_margin() - when(node.improving, params::probcut_improving());
-        let (goal, depth) = (node.beta + margin, (node.depth - params::probcut_reduction()).max(0));
+        let (goal, depth) =
+            (node.beta + params::probcut_margin(), node.depth - params::probcut_reduction());
         let is_refuted =
             tt_hit.bound != Bound::Unknown && tt_hit.depth >= depth && tt_hit.score < goal;
         if node.depth < params::probcut_depth() || is_refuted || goal.is_proven() {
@@ -198,7 +177,11 @@ impl Search<'_> {
             }
             if score >= goal {
                 self.store(node, depth + 1, score, Bound::Lower, mv);
-                return Break(if score.is_win() { score } else { score - margin });
+                return Break(if score.is_win() {
+                    score
+                } else {
+                    score - params::probcut_margin()
+                });
             }
         }
         Continue(())
@@ -248,10 +231,6 @@ impl Search<'_> {
                     || !position.see_at_least(mv, -allowance.max(0)));
         }
 
-        // The last principal variation is where the next one is most likely to branch off.
-        if node.follows_pv {
-            return false;
-        }
         // Quiet moves are judged at the depth that they would be searched to.
         let record = history * params::prune_history() / 1024;
         let reduced = (depth - (self.lmr_table.get(depth, number) - record) / 1024).max(0);

@@ -68,18 +68,9 @@ impl Score {
         self.plies_to_mate().is_some() && other.0 * self.0.signum() < self.0.abs()
     }
 
-    /// Halfway to another score.
+    /// Halfway to another score. A proven score is never blurred.
     pub fn towards(self, other: Score) -> Score {
-        self.part_way_to(other, 2)
-    }
-
-    /// One of so many parts of the way to another score. A proven score is never blurred.
-    #[inline(always)]
-    pub fn part_way_to(self, other: Score, parts: i32) -> Score {
-        match self.is_proven() || other.is_proven() {
-            true => self,
-            false => Score((self.0 * (parts - 1) + other.0) / parts),
-        }
+        if self.is_proven() || other.is_proven() { self } else { Score((self.0 + other.0) / 2) }
     }
 
     /// The score one ply earlier, for the side that moved.

@@ -7,7 +7,7 @@ use shakmaty::ByColor;
 
 use super::correction::Corrections;
 use super::depth::LmrTable;
-use super::history::{Context, History, MoveKey, PieceTo};
+use super::history::{ButterflyKey, Context, History, PieceTo};
 use super::{Depth, Line, MAX_PLY, Progress, Score, Signals, Task, TranspositionTable};
 use crate::board::{KeyHistory, Move, Position};
 use crate::eval::{Evaluator, Weights};
@@ -110,17 +110,10 @@ pub(super) struct Frame {
     pub eval: Option<Score>,
     /// In a decided game or a small ending: the king of the side to move is cornered.
     pub is_cornered: bool,
-    /// As in the node.
-    pub was_pv: bool,
-    pub follows_pv: bool,
-    /// The move being searched, and its places in the histories.
-    pub mv: Move,
+    /// The move being searched.
     pub piece_to: PieceTo,
-    pub key: MoveKey,
-    /// That move's place among the node's moves, from 1, and its history score. Outside the move
-    /// loop the place is zero.
-    pub number: usize,
-    pub history: i32,
+    /// Set if that move is quiet.
+    pub quiet: Option<ButterflyKey>,
     /// By how many plies that move is reduced.
     pub reduction: Depth,
     /// The move that a test of singularity leaves out.
@@ -135,13 +128,8 @@ impl Frame {
     const EMPTY: Frame = Frame {
         eval: None,
         is_cornered: false,
-        was_pv: false,
-        follows_pv: false,
-        mv: Move::NONE,
         piece_to: PieceTo::NONE,
-        key: MoveKey::NONE,
-        number: 0,
-        history: 0,
+        quiet: None,
         reduction: 0,
         excluded: Move::NONE,
         killer: Move::NONE,
@@ -157,8 +145,6 @@ pub(super) struct Root {
     pub open: Vec<Move>,
     /// The move to try first.
     pub favourite: Move,
-    /// The current line as the last iteration left it.
-    pub last_pv: Vec<Move>,
     /// The move being searched, and its number.
     pub current: (Move, usize),
     /// One side is so far ahead, or has looked so, that only a mate is news.
@@ -236,7 +222,7 @@ impl Search<'_> {
         debug_assert!(child == position && position.is_playable(mv));
         let frame = self.frame(ply);
         frame.piece_to = PieceTo::of(position, mv);
-        (frame.mv, frame.key, frame.number) = (mv, MoveKey::of(position, mv), 0);
+        frame.quiet = (!position.is_noisy(mv)).then(|| ButterflyKey::of(position, mv));
         child.apply(mv);
         self.evaluator.prefetch(child);
         self.key_history.push(child);
@@ -248,8 +234,7 @@ impl Search<'_> {
         debug_assert!(!position.in_check());
         let child = position.pass();
         self.tt.prefetch(child.key());
-        let frame = self.frame(ply);
-        (frame.piece_to, frame.key, frame.number) = (PieceTo::NONE, MoveKey::NONE, 0);
+        (self.frame(ply).piece_to, self.frame(ply).quiet) = (PieceTo::NONE, None);
         self.key_history.push_barrier(&child);
         self.count_node();
         child
