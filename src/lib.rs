@@ -1,6 +1,7 @@
 //! Plumbline, a UCI chess engine whose evaluation is linear, and so can be explained.
 //!
-//! The library offers a small facade, [`Engine`]. docs/architecture.md maps the rest.
+//! Start with [`Engine`]. With the default feature `review`, it gives all that the command line's
+//! JSON has, as typed values that can be serialised. The folder `examples` has two whole programs.
 
 // The lower layers have parts that only the tools use. The default build checks that all are used.
 #![cfg_attr(not(all(feature = "review", feature = "train")), allow(dead_code, unused_imports))]
@@ -21,6 +22,8 @@ mod formats;
 #[doc(hidden)]
 pub mod fuzz;
 mod huge_pages;
+#[cfg(feature = "review")]
+mod library;
 mod prefetch;
 #[cfg(feature = "review")]
 mod review;
@@ -31,15 +34,20 @@ mod train;
 mod uci;
 
 #[cfg(feature = "review")]
-pub use analysis::{
-    explanation::Explanation,
-    finding::Remark,
-    statement::{Statement, Term},
-};
+pub use analysis::{comparison::Difference, score::WhiteScore};
 #[cfg(feature = "cluster")]
 #[doc(hidden)]
 pub use cluster::job::run as run_cluster;
 pub use engine::{Engine, Error, Limits, Report};
+#[cfg(feature = "review")]
+pub use library::{
+    Accuracy, Analysis, ComparedLine, Comparison, Detail, Examination, Explanation, Finding, Game,
+    GameReview, Ledger, Line, MoveReview, Plan, Section, Term,
+};
+#[cfg(feature = "review")]
+pub use review::Phase;
+/// The crate whose positions and moves the library takes and gives.
+pub use shakmaty;
 
 /// Runs the program with the arguments of this process, and returns its exit status.
 pub fn run() -> std::process::ExitCode {

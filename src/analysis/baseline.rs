@@ -4,8 +4,9 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use shakmaty::Role;
+use shakmaty::{Color, Role};
 
+use super::men::is_king_at_risk;
 use crate::board::{Game, Position};
 use crate::engine::Engine;
 use crate::eval::{ALL_LANES, Entry, Family, Ledger, Theme, Weights, phase};
@@ -13,17 +14,26 @@ use crate::eval::{ALL_LANES, Entry, Family, Ledger, Theme, Weights, phase};
 /// Quiet positions from the engine's own games.
 const SAMPLE: &str = include_str!("usual.epd");
 
-/// A position's phase and its number of pawns. What is usual depends on them.
-type Stage = (i32, i32);
-
-fn stage(position: &Position) -> Stage {
-    (phase(position), position.role(Role::Pawn).count() as i32)
+/// What the usual value of an entry depends on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Stage {
+    phase: i32,
+    pawns: i32,
+    /// The entry is about the safety of a king who faces a queen.
+    faces_queen: bool,
 }
 
-/// How much a position of the sample tells about another.
+fn stage(position: &Position, entry: &Entry) -> Stage {
+    let faces_queen =
+        entry.theme == Theme::Safety && position.pieces(!entry.side, Role::Queen).any();
+    Stage { phase: phase(position), pawns: position.role(Role::Pawn).count() as i32, faces_queen }
+}
+
+/// How much an entry of the sample tells about another.
 fn likeness(a: Stage, b: Stage) -> f64 {
-    let distance = f64::from((a.0 - b.0).pow(2)) / 16.0 + f64::from((a.1 - b.1).pow(2)) / 8.0;
-    (1.0 + distance).powi(-3)
+    let distance =
+        f64::from((a.phase - b.phase).pow(2)) / 16.0 + f64::from((a.pawns - b.pawns).pow(2)) / 8.0;
+    if a.faces_queen == b.faces_queen { (1.0 + distance).powi(-3) } else { 0.0 }
 }
 
 /// One entry of the sample, and the number of men that it covers.
@@ -37,14 +47,18 @@ fn men(entry: &Entry) -> f64 {
     entry.place.count().max(1) as f64
 }
 
-fn kind(entry: &Entry) -> Option<(Theme, Option<Role>)> {
+type Kind = (Theme, Option<Role>);
+
+fn kind(entry: &Entry) -> Option<Kind> {
     (entry.is_gathered() && entry.theme.comes_in_degrees()).then(|| (entry.theme, entry.own_role()))
 }
 
 /// Makes ledgers whose entries say how a position departs from the usual, for one set of weights.
 pub struct Baseline {
     weights: Arc<Weights>,
-    seen: HashMap<(Theme, Option<Role>), Vec<Seen>>,
+    seen: HashMap<Kind, Vec<Seen>>,
+    /// What `usual` has worked out.
+    known: Mutex<HashMap<(Kind, Stage), [f64; ALL_LANES]>>,
 }
 
 impl Baseline {
@@ -60,23 +74,23 @@ impl Baseline {
         let mut seen: HashMap<_, Vec<Seen>> = HashMap::new();
         for fen in SAMPLE.lines() {
             let game = Game::from_fen(fen).expect("the sample is legal");
-            let stage = stage(game.position());
             for entry in Ledger::of(game.position(), &weights).entries {
                 if let Some(kind) = kind(&entry) {
-                    let (lanes, men) = (entry.lanes, men(&entry));
+                    let (stage, lanes, men) =
+                        (stage(game.position(), &entry), entry.lanes, men(&entry));
                     seen.entry(kind).or_default().push(Seen { stage, lanes, men });
                 }
             }
         }
-        Baseline { weights, seen }
+        Baseline { weights, seen, known: Mutex::default() }
     }
 
-    pub fn weights(&self) -> &Weights {
+    pub fn weights(&self) -> &Arc<Weights> {
         &self.weights
     }
 
     /// The usual weights for one man, or one side, at a stage of the game.
-    fn usual(&self, kind: (Theme, Option<Role>), stage: Stage) -> [f64; ALL_LANES] {
+    fn usual(&self, kind: Kind, stage: Stage) -> [f64; ALL_LANES] {
         let (mut sums, mut men) = ([0.0; ALL_LANES], f64::MIN_POSITIVE);
         for seen in self.seen.get(&kind).into_iter().flatten() {
             let share = likeness(stage, seen.stage);
@@ -89,11 +103,12 @@ impl Baseline {
     /// The usual part of each entry goes to its piece's own worth, so the total stays the same.
     pub fn ledger(&self, position: &Position) -> Ledger {
         let mut ledger = Ledger::of(position, &self.weights);
-        let mut known = HashMap::new();
+        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
         for index in 0..ledger.entries.len() {
             let entry = &mut ledger.entries[index];
             let Some(kind) = kind(entry) else { continue };
-            let lanes = known.entry(kind).or_insert_with(|| self.usual(kind, stage(position)));
+            let stage = stage(position, entry);
+            let lanes = known.entry((kind, stage)).or_insert_with(|| self.usual(kind, stage));
             let (side, place, factors) =
                 (entry.side, entry.place, &ledger.factors[entry.side as usize]);
             let usual = men(entry) * (0..ALL_LANES).map(|at| lanes[at] * factors[at]).sum::<f64>();
@@ -109,7 +124,27 @@ impl Baseline {
             }
         }
         charge_pins(&mut ledger.entries);
+        free_kings(position, &mut ledger.entries);
         ledger
+    }
+}
+
+/// A king that nothing can attack is a piece like any other, so its shelter and its safety are
+/// only a part of where it stands.
+fn free_kings(position: &Position, entries: &mut Vec<Entry>) {
+    for side in Color::ALL.into_iter().filter(|&side| !is_king_at_risk(position, side)) {
+        let is_of_king =
+            |entry: &Entry| entry.is_gathered() && entry.place == position.king(side).into();
+        let is_cover = |entry: &mut Entry| {
+            is_of_king(entry) && matches!(entry.theme, Theme::Shelter | Theme::Safety)
+        };
+        if entries.iter().any(|entry| is_of_king(entry) && entry.theme == Theme::Placement) {
+            let cover: f64 = entries.extract_if(.., is_cover).map(|entry| entry.value).sum();
+            let placement = entries
+                .iter_mut()
+                .find(|entry| is_of_king(entry) && entry.theme == Theme::Placement);
+            placement.into_iter().for_each(|entry| entry.value += cover);
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::Serialize;
-use shakmaty::{Color, Role};
+use shakmaty::{Color, Role, Square};
 
 use super::baseline::Baseline;
 use super::material::{self, MaterialDiff, material_lead};
@@ -19,6 +19,7 @@ const SHORTEST: usize = 4;
 const LONGEST: usize = 12;
 
 /// A line, cut at its quiet end.
+#[derive(Clone)]
 pub struct Branch {
     /// The search's score for the side that moves first.
     pub score: Score,
@@ -29,21 +30,53 @@ pub struct Branch {
 }
 
 /// No check, and nothing to win by a capture or a promotion.
-fn is_quiet(position: &Position) -> bool {
+pub fn is_quiet(position: &Position) -> bool {
     let wins = |&mv: &Move| position.is_noisy(mv) && position.see_at_least(mv, 1);
     !position.in_check() && !position.legal_moves().iter().any(wins)
 }
 
 impl Branch {
     pub fn new(game: &Game, line: &Line, baseline: &Baseline) -> Branch {
-        let games = game.along(line.moves.iter().copied());
-        let ledgers = games.iter().map(|game| baseline.ledger(game.position())).collect();
-        let mut branch = Branch { score: line.score, moves: line.moves.clone(), games, ledgers };
+        let mut branch = Branch::whole(game, &line.moves, line.score, baseline);
         let length = branch.quiet_length();
         branch.moves.truncate(length);
         branch.games.truncate(length + 1);
         branch.ledgers.truncate(length + 1);
         branch
+    }
+
+    pub fn whole(game: &Game, moves: &[Move], score: Score, baseline: &Baseline) -> Branch {
+        let ledgers = vec![baseline.ledger(game.position())];
+        let mut branch = Branch { score, moves: Vec::new(), games: vec![game.clone()], ledgers };
+        moves.iter().for_each(|&mv| branch.push(mv, baseline));
+        branch
+    }
+
+    pub fn push(&mut self, mv: Move, baseline: &Baseline) {
+        let game = self.end().after(&[mv]);
+        self.ledgers.push(baseline.ledger(game.position()));
+        self.games.push(game);
+        self.moves.push(mv);
+    }
+
+    /// The evaluation for the mover after some plies.
+    pub fn standing(&self, plies: usize) -> i32 {
+        self.mover().fold_wb(1, -1) * self.ledgers[plies].total()
+    }
+
+    /// Where the man that starts on a square stands after some plies, unless he has been taken.
+    pub fn follow(&self, mut square: Square, plies: usize) -> Option<Square> {
+        let piece = self.position(0).piece_at(square)?;
+        for (ply, mv) in self.moves[..plies].iter().enumerate() {
+            square = match mv.is_castle() {
+                true if square == mv.from() => mv.castling_side().king_to(piece.color),
+                true if square == mv.to() => mv.castling_side().rook_to(piece.color),
+                false if square == mv.from() => mv.to(),
+                _ => square,
+            };
+            self.position(ply + 1).piece_at(square).filter(|&now| now == piece)?;
+        }
+        Some(square)
     }
 
     /// The plies up to the first quiet position whose ledger agrees with the search and whose
@@ -60,8 +93,7 @@ impl Branch {
         let lead = |length: usize| material_lead(self.position(length), mover);
         let tolerance = 15 + self.score.value().abs() / 10;
         let flaws = |&length: &usize| {
-            let standing = mover.fold_wb(1, -1) * self.ledgers[length].total();
-            let error = (standing - self.score.value()).abs();
+            let error = (self.standing(length) - self.score.value()).abs();
             let miss = (error - tolerance).max(0) + 40 * i32::from(lead(length) != lead(whole));
             // A long line is better than a short one that stops before the point.
             let lack = SHORTEST.saturating_sub(length);
@@ -125,13 +157,20 @@ impl Branch {
 }
 
 /// A term at the two quiet ends, in centipawns for White.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Difference {
+    /// Such as `king safety`.
     pub family: &'static str,
+    /// Such as `pawn shelter`.
     pub name: String,
+    /// `white` or `black`. Material has none.
     pub side: Option<String>,
+    /// The name with its side.
     pub text: String,
+    /// After the better move's line.
     pub better_cp: i32,
+    /// After the worse move's line.
     pub worse_cp: i32,
 }
 

@@ -1,14 +1,13 @@
 //! What there is to say about a move, before it is put into words.
 
-use serde::Serialize;
-use shakmaty::{Bitboard, Role};
+use shakmaty::{Bitboard, Role, Square};
 
-use super::deeds::Deed;
 use super::material::MaterialDiff;
 use super::men::Man;
 use super::motifs::{Kind, Motif};
+use super::positional::Effect;
 use super::quote::Quote;
-use super::square_names;
+use super::sample::Estimate;
 
 /// What a move has to do with a finding or a motif.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +69,7 @@ pub enum Stake {
 }
 
 /// What a line achieves for the side that starts it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Point {
     /// In so many moves.
     Mate(i32),
@@ -79,8 +78,6 @@ pub enum Point {
     TablebaseWin,
     Draw(Draw),
     Material(MaterialDiff),
-    /// It wins this, but only after the moves that are quoted.
-    LaterMaterial(MaterialDiff),
     /// It loses too, but only this.
     SmallerLoss(MaterialDiff),
     /// It gives this up, and gets enough for it.
@@ -92,11 +89,25 @@ pub enum Point {
     Recapture(Role),
     /// It leaves this piece to be taken, and rightly.
     Offer(Man),
+    /// The same, where the material comes back by force.
+    ShamOffer(Man),
     OnlyMove(Stake),
     Promotion,
     /// The finding's motif is all that there is to it.
     Tactic,
-    Deed(Deed),
+    /// It does this on the board, and may give up material for it.
+    Positional {
+        effect: Effect,
+        price: Option<MaterialDiff>,
+    },
+    /// It rules out this reply.
+    Prevention(Box<Quote>),
+    /// It trades this man off.
+    Exchange(Man),
+    /// It gets out of check.
+    Evasion,
+    /// It changes nothing that matters, and nothing is better.
+    Waiting,
     /// Nothing plain explains the gap.
     Unclear(Slip),
 }
@@ -108,31 +119,50 @@ pub struct Finding {
     pub line: Quote,
     pub point: Point,
     pub motif: Option<Motif>,
+    /// The moves after `line` in which a motif wins its material.
+    pub proof: Option<Quote>,
+    /// What the move that wins a pawn does besides.
+    pub also: Option<Effect>,
+    /// What a positional finding is worth, by the continuations.
+    pub size: Option<Estimate>,
+    /// The square that the reply goes to, if the move has taken its guard away.
+    pub unguarded: Option<Square>,
 }
 
 impl Finding {
     pub fn new(part: Part, line: Quote, point: Point) -> Finding {
-        Finding { part, line, point, motif: None }
+        Finding {
+            part,
+            line,
+            point,
+            motif: None,
+            proof: None,
+            also: None,
+            size: None,
+            unguarded: None,
+        }
     }
 
     pub fn is_clear(&self) -> bool {
         !matches!(self.point, Point::Unclear(_))
     }
 
-    /// Whether it settles the matter. A pawn that falls in the end, or a repetition that nobody is
-    /// forced into, is only told where nothing else is found.
-    pub fn is_plain(&self) -> bool {
-        match &self.point {
-            Point::LaterMaterial(diff) => diff.pawns() > 1,
-            // With no move left to quote, the position has already come for the third time.
-            Point::Draw(Draw::Repetition) => self.line.moves.is_empty(),
-            _ => true,
-        }
+    pub fn effect(&self) -> Option<Effect> {
+        if let Point::Positional { effect, .. } = self.point { Some(effect) } else { None }
     }
 
-    /// Whether the move itself mates, wins or forces something, and not just improves its position.
+    /// Whether it is about a mate, a result or material, and not just about the position.
+    pub fn is_concrete(&self) -> bool {
+        use Point::*;
+        !matches!(
+            self.point,
+            Positional { .. } | Prevention(_) | Exchange(_) | Evasion | Waiting | Unclear(_)
+        )
+    }
+
+    /// Whether the move itself mates, wins or forces something.
     pub fn is_forcing(&self) -> bool {
-        self.part == Part::Played && !matches!(self.point, Point::Deed(_) | Point::Unclear(_))
+        self.part == Part::Played && self.is_concrete()
     }
 
     /// The name of its motif, or else of its point.
@@ -143,10 +173,20 @@ impl Finding {
             (_, Point::Promotion) => Kind::Promotion.name(),
             (_, Point::TablebaseWin) => "endgame",
             (_, Point::Draw(_)) => "draw",
-            (_, Point::Sacrifice(_) | Point::UnsoundSacrifice(_) | Point::Offer(_)) => "sacrifice",
+            (
+                _,
+                Point::Sacrifice(_)
+                | Point::UnsoundSacrifice(_)
+                | Point::Offer(_)
+                | Point::ShamOffer(_),
+            ) => "sacrifice",
             (_, Point::OnlyMove(_)) => "only-move",
             (_, Point::Grab(_)) => "greed",
-            (_, Point::Deed(deed)) => deed.topic(),
+            (_, Point::Positional { effect, .. }) => effect.topic(),
+            (_, Point::Prevention(_)) => "prevention",
+            (_, Point::Exchange(_)) => "trade",
+            (_, Point::Evasion) => "king-safety",
+            (_, Point::Waiting) => "waiting",
             (_, Point::Unclear(_)) => "unclear",
             _ => "material",
         }
@@ -163,37 +203,10 @@ impl Finding {
                 | Point::OnlyMove(_),
             ) => Bitboard::EMPTY,
             (Some(motif), _) if motif.line.moves == self.line.moves => motif.squares(),
-            (_, Point::Deed(deed)) => deed.man.square.into(),
-            (_, Point::Offer(piece)) => piece.square.into(),
+            (_, Point::Positional { effect, .. }) => effect.man.square.into(),
+            (_, Point::Prevention(reply)) => reply.moves[0].to().into(),
+            (_, Point::Offer(piece) | Point::ShamOffer(piece)) => piece.square.into(),
             _ => self.line.moves.last().map(|mv| mv.to()).into_iter().collect(),
         }
-    }
-}
-
-/// One thing that is said of a move: a finding or a motif.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Remark {
-    /// Such as `fork`, `material` or `king-safety`.
-    pub kind: &'static str,
-    /// What the move has to do with it: `allowed`, `missed`, `played`, `parried` or `threatened`.
-    pub role: &'static str,
-    /// The squares that it speaks of.
-    pub squares: Vec<String>,
-    /// A clause with the move as its subject, such as `loses a pawn to 12. Bxf7+`.
-    pub text: String,
-}
-
-impl From<&Finding> for Remark {
-    fn from(finding: &Finding) -> Remark {
-        let (kind, role, squares) = (finding.kind(), finding.part.name(), finding.squares());
-        Remark { kind, role, squares: square_names(squares), text: finding.clause() }
-    }
-}
-
-impl From<&Motif> for Remark {
-    fn from(motif: &Motif) -> Remark {
-        let (kind, role, squares) = (motif.kind().name(), motif.part.name(), motif.squares());
-        Remark { kind, role, squares: square_names(squares), text: motif.text() }
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use shakmaty::attacks::between;
 use shakmaty::{Bitboard, Color, Role, Square};
 
-use crate::board::geometry::{pawn_attacks, piece_attacks};
+use crate::board::geometry::{ahead, beside, files_of, pawn_attacks, piece_attacks, ranks};
 use crate::board::{Position, role_name, see_value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +43,28 @@ pub fn reach(position: &Position, square: Square) -> Bitboard {
         Some(piece) => piece_attacks(piece.role, square, position.occupied()),
         None => Bitboard::EMPTY,
     }
+}
+
+/// How many squares the piece on a square can go to without being taken by a pawn.
+pub fn scope(position: &Position, square: Square) -> usize {
+    let Some(side) = position.piece_at(square).map(|piece| piece.color) else { return 0 };
+    let guarded = pawn_attacks(!side, position.pieces(!side, Role::Pawn));
+    (reach(position, square) & !position.side(side) & !guarded).count()
+}
+
+/// A side's weak squares: those in its half of the middle files that no pawn of its own can ever
+/// guard, and where an enemy pawn would back a minor piece.
+pub fn holes(position: &Position, side: Color) -> Bitboard {
+    let pawns = |side: Color| position.pieces(side, Role::Pawn);
+    let minors = position.pieces(!side, Role::Knight) | position.pieces(!side, Role::Bishop);
+    let middle = ranks(side, 2, 3) & !files_of(Bitboard::CORNERS) & !position.role(Role::Pawn);
+    let holes = middle & !beside(ahead(side, pawns(side))) & pawn_attacks(!side, pawns(!side));
+    if minors.any() { holes } else { Bitboard::EMPTY }
+}
+
+/// Whether there is enough on the board to attack a side's king.
+pub fn is_king_at_risk(position: &Position, side: Color) -> bool {
+    position.pieces(!side, Role::Queen).any() || position.non_pawns(!side).count() >= 4
 }
 
 /// A side's men that attack or guard a square.

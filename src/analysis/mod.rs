@@ -1,24 +1,24 @@
 //! The chess logic of `analyze` and `explain`, on which the review of games builds.
 
+pub mod appraisal;
 pub mod baseline;
 pub mod comparison;
-mod deeds;
 pub mod examiner;
-pub mod explanation;
 pub mod finding;
-mod library;
 pub mod material;
 pub mod men;
 pub mod motifs;
-pub mod overview;
+pub mod plans;
+pub mod positional;
 mod quote;
 mod reason;
+pub mod sample;
 pub mod score;
-pub mod statement;
+mod scout;
 pub mod suite;
 #[cfg(test)]
-mod tests;
-mod threat;
+pub mod tests;
+pub mod threat;
 pub mod words;
 
 use shakmaty::{Bitboard, Color};
@@ -32,7 +32,7 @@ pub fn square_names(squares: Bitboard) -> Vec<String> {
 }
 
 /// `a`, `a and b`, or `a, b and c`.
-fn listed(items: &[String]) -> String {
+pub fn listed(items: &[String]) -> String {
     match items {
         [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
         _ => items.concat(),

@@ -17,6 +17,17 @@ impl Quote {
         Quote { start, moves: moves.to_vec() }
     }
 
+    /// Only the first move.
+    pub fn first(&self) -> Quote {
+        Quote::new(&self.start, &self.moves[..self.moves.len().min(1)])
+    }
+
+    /// All but the first move.
+    pub fn rest(&self) -> Quote {
+        let (first, rest) = self.moves.split_at(self.moves.len().min(1));
+        Quote::new(&self.start.after(first), rest)
+    }
+
     /// Only the last move.
     pub fn last(&self) -> Quote {
         let (lead, last) = self.moves.split_at(self.moves.len().saturating_sub(1));

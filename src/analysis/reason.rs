@@ -4,20 +4,30 @@
 use shakmaty::{Color, Role};
 
 use super::comparison::{Branch, Comparison};
-use super::deeds;
 use super::finding::{Draw, Finding, Part, Point, Slip};
 use super::material::MaterialDiff;
-use super::men::Man;
+use super::men::{Man, man_at, reach};
 use super::motifs::{Combination, Kind, Motif};
+use super::positional::{self, Act, Step};
+use super::sample::{Sample, Samples};
 use crate::board::Ending;
 use crate::eval::Theme;
 use crate::search::Score;
 
 /// A mate of more plies is told by its first move.
 const LONGEST_MATE: usize = 7;
-/// Material that takes more plies to win is told by the first few.
-const LONGEST_WIN: usize = 7;
-const LONGEST_PAWN_WIN: usize = 5;
+/// Material that takes more plies to win is not told, since nobody could check it. Nor is it if
+/// more of the winner's moves force nothing, since the loss is then seldom forced.
+const LONGEST_WIN: (usize, usize) = (11, 3);
+const LONGEST_PAWN_WIN: (usize, usize) = (7, 1);
+/// From this gap on, in centipawns for each pawn's worth up to two, the search's own lines are
+/// proof enough of a loss. Below it, this share of the continuations must agree.
+const EVIDENT: i32 = 80;
+const MOST: f64 = 0.55;
+/// So many must, if the loss takes more than a few plies.
+const NEARLY_ALL: f64 = 0.85;
+/// Below this gap for each pawn's worth, the other side has play for its loss.
+const COMPENSATED: i32 = 30;
 const FIRST_FEW: usize = 3;
 /// Scores within this many centipawns of zero are what a known draw leaves.
 const DRAWN: i32 = 100;
@@ -66,13 +76,23 @@ impl Branch {
             }
             _ => self.repeats().then_some(Draw::Repetition)?,
         };
-        Some(found(if draw == Draw::Repetition { FIRST_FEW } else { LONGEST_MATE }, draw))
+        let plies = self.moves.len() - first;
+        (plies <= LONGEST_MATE).then(|| found(plies, draw))
     }
 
     /// The plies up to the end of the exchange that a ply starts.
     pub fn settled(&self, ply: usize) -> usize {
         let square = self.moves[ply].to();
         ply + self.moves[ply..].iter().take_while(|mv| mv.to() == square).count()
+    }
+
+    /// Whether a ply takes, checks or attacks a man.
+    fn is_forcing(&self, ply: usize) -> bool {
+        let (mv, after) = (self.moves[ply], self.position(ply + 1));
+        let newly = reach(after, mv.to()) & !reach(self.position(ply), mv.from());
+        self.position(ply).is_noisy(mv)
+            || after.in_check()
+            || newly.intersects(after.side(after.turn()))
     }
 
     /// What the side of `part` has gained after some plies, beyond a recapture that was `due`.
@@ -82,41 +102,52 @@ impl Branch {
         if part == Part::Allowed { diff.reversed() } else { diff }
     }
 
-    /// How the side of `part` wins material.
+    /// How the side of `part` wins material. The moves quoted run until it is won for good.
     fn material(&self, part: Part, due: Option<Role>, motifs: Vec<Motif>) -> Option<Finding> {
         let (first, combination) = (part.first_ply(), Combination::new(self, part.first_ply()));
-        let plies = combination.plies_to_win()?;
-        // What falls later on is not the work of these moves, but what they cost is.
-        let last = self.won(part, self.moves.len(), due);
-        let diff = Some(self.won(part, self.settled(first + plies - 1), due))
-            .filter(|diff| (1..=last.pawns()).contains(&diff.pawns()))
-            .unwrap_or(last);
-        let longest = if diff.pawns() > 1 { LONGEST_WIN } else { LONGEST_PAWN_WIN };
-        let mut motif = motifs.into_iter().find(|motif| motif.kind() != Kind::Promotion);
-        motif.take_if(|motif| motif.line.moves.len() > longest);
-        let queens =
-            diff.count(Role::Queen) > 0 && combination.moves[plies - 1].promotion().is_some();
-        let (plies, point) = match &motif {
-            _ if queens => {
-                let line = self.quote(first, if plies <= longest { plies } else { FIRST_FEW });
-                return Some(Finding::new(part, line, Point::Promotion));
-            }
-            Some(motif) => (motif.line.moves.len(), Point::Material(diff)),
-            None if plies <= longest => (plies, Point::Material(diff)),
-            None => (FIRST_FEW, Point::LaterMaterial(diff)),
-        };
-        Some(Finding { motif, ..Finding::new(part, self.quote(first, plies), point) })
+        let (winning, last) = (combination.plies_to_win()?, self.won(part, self.moves.len(), due));
+        let settled = self.settled(first + winning - 1);
+        // What falls later on is not the work of these moves, but what they cost at once is.
+        let is_kept = |&end: &usize| (1..=last.pawns()).contains(&self.won(part, end, due).pawns());
+        let end = (settled..=self.moves.len().min(settled + 2)).find(is_kept).unwrap_or(settled);
+        let (diff, plies) =
+            (self.won(part, end, due), if end > settled { end - first } else { winning });
+        let (longest, most_idle) = if diff.pawns() > 1 { LONGEST_WIN } else { LONGEST_PAWN_WIN };
+        let is_idle = |&ply: &usize| !self.is_forcing(first + ply);
+        let is_lasting = (1..=2 * last.pawns()).contains(&diff.pawns());
+        if !is_lasting
+            || plies > longest
+            || (0..winning).step_by(2).filter(is_idle).count() > most_idle
+        {
+            return None;
+        }
+        if diff.count(Role::Queen) > 0 && combination.moves[winning - 1].promotion().is_some() {
+            return Some(Finding::new(part, self.quote(first, winning), Point::Promotion));
+        }
+        let motif = motifs.into_iter().find(|motif| motif.kind() != Kind::Promotion);
+        let told = motif.as_ref().map_or(plies, |motif| motif.line.moves.len());
+        let proof = (told < plies).then(|| self.quote(first + told, plies - told));
+        let also = Step::new(self, first + told - 1, combination.attacker).and_then(|step| {
+            let mut effects = positional::candidates(&step).into_iter().map(|(effect, _)| effect);
+            effects
+                .find(|effect| effect.act == Act::OpensKing && motif.is_none() && diff.pawns() == 1)
+        });
+        Some(Finding {
+            motif,
+            proof,
+            also,
+            ..Finding::new(part, self.quote(first, told), Point::Material(diff))
+        })
     }
 
     /// Whether the reply offers material or a pawn is given up later, and the mover stands no better
     /// for taking it.
     fn meets_a_gambit(&self) -> bool {
-        let standing = self.mover().fold_wb(1, -1) * self.ledgers[0].total();
         let is_quiet = |ply: usize| !self.position(ply).is_noisy(self.moves[ply]);
         let is_offer = self.sacrifice(1).is_some() && is_quiet(1);
         let is_late_pawn = self.diff().pawns() == 1
             && Combination::new(self, 0).plies_to_win().is_some_and(|plies| plies > FIRST_FEW);
-        (is_offer || is_late_pawn) && is_quiet(0) && self.score.value() <= standing
+        (is_offer || is_late_pawn) && is_quiet(0) && self.score.value() <= self.standing(0)
     }
 
     /// The mate or the material that the mover wins, if any.
@@ -156,26 +187,80 @@ impl Branch {
     }
 
     fn recapture(&self, part: Part) -> Option<Finding> {
-        let plies = Combination::new(self, 0).plies_to_win().unwrap_or(1).min(LONGEST_WIN);
+        let plies = Combination::new(self, 0).plies_to_win().unwrap_or(1).min(LONGEST_MATE);
         Some(Finding::new(part, self.quote(0, plies), Point::Recapture(self.taken_back()?)))
     }
 }
 
 impl Comparison {
-    /// Why the worse move is worse: one or two findings, the weightier first.
-    pub fn flaws(&self) -> Vec<Finding> {
-        let (results, material) = (self.results(), self.material());
-        let is_plain = |findings: &&Vec<Finding>| findings.first().is_some_and(Finding::is_plain);
-        if let Some(plain) = [&self.mates(), &results, &material].into_iter().find(is_plain) {
-            return plain.clone();
+    /// The mate, the result or the loss that the two lines prove, if any: one or two findings.
+    pub fn forced_flaws(&self) -> Option<Vec<Finding>> {
+        let is_evident = |findings: &Vec<Finding>| {
+            let is_at_once = findings.first().is_some_and(|first| first.line.moves.len() == 1);
+            self.gap() >= EVIDENT * self.material_cost().min(2)
+                && (is_at_once || self.material_cost() > 1)
+        };
+        let material = Some(self.material()).filter(is_evident).unwrap_or_default();
+        [self.mates(), self.results(), material].into_iter().find(|findings| !findings.is_empty())
+    }
+
+    /// The same comparison, of lines that end with the material that most continuations do. The
+    /// search's own lines are deeper, so they stay if they agree.
+    fn typical(&self, samples: &Samples) -> Comparison {
+        let typical = |own: &Branch, sample: &Sample| {
+            let is_usual = |line: &Branch| line.diff().pawns() == sample.usual_gain();
+            let line = if is_usual(own) { own } else { sample.typical(is_usual).unwrap_or(own) };
+            Branch { score: own.score, ..line.clone() }
+        };
+        Comparison {
+            better: typical(&self.better, &samples.better),
+            worse: typical(&self.worse, &samples.worse),
         }
-        let unclear = Finding::new(
-            Part::Allowed,
-            self.worse.quote(1, FIRST_FEW),
-            Point::Unclear(self.slip()),
-        );
-        let mut others = [self.positional(), material, results].into_iter();
-        others.find(|findings| !findings.is_empty()).unwrap_or(vec![unclear])
+    }
+
+    /// Why the worse move is worse, by the continuations: one or two findings, and whether more
+    /// continuations would leave them as they are. Material comes first, where most lose it.
+    pub fn measured_flaws(&self, samples: &Samples) -> (Vec<Finding>, bool) {
+        let (lost, typical) = (samples.material_lost(), self.typical(samples));
+        let loss = typical.material();
+        let is_soon = |first: &Finding| first.line.moves.len() <= FIRST_FEW;
+        if loss.first().is_some_and(|first| lost >= if is_soon(first) { MOST } else { NEARLY_ALL })
+        {
+            return (loss, lost >= NEARLY_ALL);
+        }
+        let (mut findings, is_clear) = positional::of_worse(samples);
+        if let Some(bargain) = typical
+            .bargain()
+            .filter(|it| findings.is_empty() || it.part == Part::Played && lost.abs() >= MOST)
+        {
+            findings.truncate(1);
+            findings.insert(0, bargain);
+        }
+        if findings.is_empty() {
+            let unclear = Point::Unclear(self.slip());
+            findings.push(Finding::new(Part::Allowed, self.worse.quote(1, FIRST_FEW), unclear));
+        }
+        (findings, is_clear && lost < MOST - 0.25)
+    }
+
+    /// Puts a typical continuation in place of a line that lacks the moves that a finding quotes.
+    /// The findings are about the better move or else the worse.
+    pub fn show(&mut self, findings: &[Finding], samples: &Samples, is_about_better: bool) {
+        for finding in findings {
+            let (shown, sample) = match is_about_better || finding.part == Part::Missed {
+                true => (&mut self.better, &samples.better),
+                false => (&mut self.worse, &samples.worse),
+            };
+            let proof = finding.proof.iter().flat_map(|proof| &proof.moves);
+            let quoted: Vec<_> = finding.line.moves.iter().chain(proof).copied().collect();
+            let has_them =
+                |line: &Branch| line.moves[finding.part.first_ply()..].starts_with(&quoted);
+            if !has_them(shown)
+                && let Some(typical) = sample.typical(has_them)
+            {
+                *shown = Branch { score: shown.score, ..typical.clone() };
+            }
+        }
     }
 
     fn slip(&self) -> Slip {
@@ -212,7 +297,15 @@ impl Comparison {
             Finding::new(part, self.branch(part).quote(part.first_ply(), 1), Point::TablebaseWin)
         };
         let (better, worse) = (self.better.score, self.worse.score);
-        Vec::from_iter(match (self.worse.draw(Part::Allowed), self.better.draw(Part::Missed)) {
+        // Level lines often repeat by chance. It is the point only if the other move leads elsewhere.
+        let is_the_point = |draw: &Finding| match draw.point {
+            Point::Draw(Draw::Repetition) => draw.line.moves.is_empty() || self.gap() >= 2 * DRAWN,
+            Point::Draw(Draw::PerpetualCheck) => self.gap() >= DRAWN,
+            _ => true,
+        };
+        let [allowed, missed] = [Part::Allowed, Part::Missed]
+            .map(|part| self.branch(part).draw(part).filter(is_the_point));
+        Vec::from_iter(match (allowed, missed) {
             _ if worse.is_loss() && !better.is_loss() => Some(tablebases(Part::Allowed)),
             (Some(allowed), None) if self.better.known_draw(self.better.mover()).is_none() => {
                 Some(allowed)
@@ -226,7 +319,7 @@ impl Comparison {
     fn material(&self) -> Vec<Finding> {
         let (Comparison { better, worse }, (kept, got)) = (self, self.hauls());
         // With full compensation, material is not what the gap is about.
-        if self.material_cost() <= 0 || self.gap() < 10 * self.material_cost().min(5) {
+        if self.material_cost() <= 0 || self.gap() < COMPENSATED * self.material_cost().min(5) {
             return Vec::new();
         }
         let due = better.taken_back();
@@ -241,19 +334,16 @@ impl Comparison {
         let Some(allowed) = allowed.filter(|_| is_lost) else { return Vec::from_iter(missed) };
         // What the better move wins is told briefly, unless it is the larger part of the gap.
         let instead = match missed {
-            Some(missed)
-                if missed.is_plain() && (kept.pawns() > -got.pawns() || !allowed.is_plain()) =>
-            {
-                return [missed]
-                    .into_iter()
-                    .chain(Some(allowed).filter(Finding::is_plain))
-                    .collect();
-            }
-            Some(missed) => Some(missed)
-                .filter(|missed| missed.line.moves.len() <= FIRST_FEW && missed.is_plain()),
-            None => (kept.pawns() < 0).then(|| {
-                Finding::new(Part::Missed, better.quote(0, 1), Point::SmallerLoss(kept.reversed()))
-            }),
+            Some(missed) if kept.pawns() > -got.pawns() => return vec![missed, allowed],
+            Some(missed) => Some(missed).filter(|missed| missed.line.moves.len() <= FIRST_FEW),
+            None => (kept.pawns() < 0 && better.won(Part::Missed, better.settled(0), due) == kept)
+                .then(|| {
+                    Finding::new(
+                        Part::Missed,
+                        better.quote(0, 1),
+                        Point::SmallerLoss(kept.reversed()),
+                    )
+                }),
         };
         [allowed].into_iter().chain(instead).collect()
     }
@@ -283,24 +373,34 @@ impl Comparison {
         }
     }
 
-    fn positional(&self) -> Vec<Finding> {
-        let mut findings = deeds::of_worse(self);
-        if let Some(bargain) = self.bargain() {
-            findings.retain(|deed| deed.part != bargain.part || bargain.part == Part::Played);
-            findings.truncate(1);
-            findings.insert(0, bargain);
-        }
-        findings
-    }
-
-    /// What the better move wins or saves, or else what it improves.
-    pub fn merit(&self) -> Option<Finding> {
+    /// What the better move wins, saves or takes back.
+    pub fn forced_merit(&self) -> Option<Finding> {
         let (better, part) = (&self.better, Part::Played);
         let is_real = self.material_cost() > 0
             || better.score.is_win()
             || better.position(0).is_noisy(better.moves[0]);
         let saves = || better.draw(part).filter(|_| self.worse.score.value() <= -DRAWN);
-        let prize = better.prize(part).filter(|_| is_real);
-        prize.or_else(saves).or_else(|| better.recapture(part)).or_else(|| deeds::of_better(self))
+        better.prize(part).filter(|_| is_real).or_else(saves).or_else(|| better.recapture(part))
+    }
+
+    /// What else speaks for the better move. There is always something.
+    pub fn measured_merit(&self, samples: &Samples) -> Finding {
+        let better = &self.better;
+        let moves = if better.sacrifice(0).is_some() { 3 } else { 1 };
+        positional::of_better(samples)
+            .or_else(|| positional::of_line(better, moves))
+            .unwrap_or_else(|| {
+                let point = match better.sacrifice(0) {
+                    Some(given) => Point::Sacrifice(given),
+                    None if better.position(0).in_check() => Point::Evasion,
+                    None if let Some(victim) = man_at(better.position(0), better.moves[0].to())
+                        .filter(|_| !better.moves[0].is_castle()) =>
+                    {
+                        Point::Exchange(victim)
+                    }
+                    None => Point::Waiting,
+                };
+                Finding::new(Part::Played, better.quote(0, 1), point)
+            })
     }
 }

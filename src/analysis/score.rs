@@ -7,22 +7,33 @@ use shakmaty::Color;
 
 use crate::search::Score;
 
-/// A score from White's side.
+/// A score from White's side. It is shown as `+0.31` or `#3`, and serialised as `{"cp": 31}` or
+/// `{"mate": 3}`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct WhiteScore(pub Score);
+pub struct WhiteScore(pub(crate) Score);
 
 impl WhiteScore {
-    pub fn new(score: Score, turn: Color) -> WhiteScore {
+    /// The score in centipawns, unless a mate has been found.
+    pub fn centipawns(self) -> Option<i32> {
+        self.mate().is_none().then_some(self.0.value())
+    }
+
+    /// The moves until mate: negative if White is mated.
+    pub fn mate(self) -> Option<i32> {
+        self.0.moves_to_mate()
+    }
+
+    pub(crate) fn new(score: Score, turn: Color) -> WhiteScore {
         WhiteScore(turn.fold_wb(score, -score))
     }
 
-    pub fn for_side(self, side: Color) -> Score {
+    pub(crate) fn for_side(self, side: Color) -> Score {
         side.fold_wb(self.0, -self.0)
     }
 
     /// As PGN's `[%eval]` has it. Readers draw these on a graph, so no lead counts for more than
     /// 20 pawns, and nor does a tablebase win.
-    pub fn for_pgn(self) -> String {
+    pub(crate) fn for_pgn(self) -> String {
         match self.0.moves_to_mate() {
             Some(moves) => format!("#{moves}"),
             None => format!("{:.2}", f64::from(self.0.value().clamp(-2000, 2000)) / 100.0),

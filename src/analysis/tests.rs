@@ -1,19 +1,19 @@
 use std::sync::{Arc, LazyLock};
 
 use super::baseline::Baseline;
-use super::comparison::Comparison;
-use super::overview::overview;
-use super::statement::Statement;
+use super::comparison::{Branch, Comparison};
+use super::finding::Finding;
+use super::sample::{Estimate, Samples};
 use super::suite::{Mark, Problem};
 use super::words::sentences;
 use crate::board::Game;
 use crate::board::tests::{game, play, random_positions};
 use crate::engine::{Engine, Limits};
-use crate::eval::{Evaluator, Theme, Weights};
+use crate::eval::{Theme, Weights};
 use crate::formats::epd::Epd;
 use crate::search::{Bound, Line, Score};
 
-static BASELINE: LazyLock<Baseline> = LazyLock::new(|| Baseline::new(Weights::built_in()));
+pub static BASELINE: LazyLock<Baseline> = LazyLock::new(|| Baseline::new(Weights::built_in()));
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
 fn problem(line: &str) -> Result<Problem, String> {
@@ -32,30 +32,92 @@ pub fn compare(start: &Game, better: (&str, Score), worse: (&str, Score)) -> Com
     Comparison::new(start, &line(start, better), &line(start, worse), &BASELINE)
 }
 
+/// Given continuations, in place of searched ones.
+pub fn sample(start: &Game, lines: &[&str], baseline: &Baseline) -> Vec<Branch> {
+    let whole = |words: &&str| {
+        Branch::whole(start, &line(start, (words, Score::DRAW)).moves, Score::DRAW, baseline)
+    };
+    lines.iter().map(whole).collect()
+}
+
+impl Comparison {
+    /// Its two lines, as the only continuations.
+    pub fn as_samples(&self) -> Samples {
+        Samples { better: vec![self.better.clone()].into(), worse: vec![self.worse.clone()].into() }
+    }
+
+    pub fn flaws(&self) -> Vec<Finding> {
+        self.forced_flaws().unwrap_or_else(|| self.measured_flaws(&self.as_samples()).0)
+    }
+}
+
 /// With no weights but those of material and some more rows.
-pub fn compare_with(
-    start: &Game,
-    better: (&str, Score),
-    worse: (&str, Score),
-    rows: &str,
-) -> Comparison {
+pub fn frozen(rows: &str) -> Baseline {
     let file =
         format!("plumbline-weights 1\nmaterial 100,100 300,300 300,300 500,500 900,900\n{rows}");
-    let baseline = Baseline::new(Arc::new(Weights::read(file.as_bytes()).unwrap()));
-    Comparison::new(start, &line(start, better), &line(start, worse), &baseline)
+    Baseline::new(Arc::new(Weights::read(file.as_bytes()).unwrap()))
 }
 
 #[test]
-fn the_terms_of_a_statement_and_the_headings_of_its_overview_add_up_exactly() {
-    let mut evaluator = Evaluator::new(Weights::built_in()).unwrap();
-    for game in random_positions(1, 6).iter().step_by(7) {
-        let (position, statement) = (game.position(), Statement::of(game.position(), &BASELINE));
-        assert_eq!(statement.cp, evaluator.evaluate(position) * position.turn().fold_wb(1, -1));
-        assert_eq!(statement.terms.iter().map(|term| term.cp).sum::<i32>(), statement.cp);
-        let sections = overview(position, &statement);
-        assert_eq!(sections.iter().map(|section| section.heading.1).sum::<i32>(), statement.cp);
-        assert!(sections.iter().map(|section| 1 + section.details.len()).sum::<usize>() <= 20);
-    }
+fn an_estimate_has_the_mean_and_its_standard_error() {
+    let (one, other) = (Estimate::of([10.0, 20.0, 30.0, 40.0]), Estimate::of([5.0]));
+    assert_eq!((one.mean, other.error), (25.0, 0.0));
+    assert!((one.error - (500.0_f64 / 12.0).sqrt()).abs() < 1e-9);
+    assert!(one.minus(other).reaches(20.0) && !one.minus(other).reaches(21.0));
+    assert!(!one.minus(Estimate::of([15.0])).reaches(1.0));
+}
+
+#[test]
+fn material_is_told_where_most_continuations_lose_it_and_not_where_few_do() {
+    let (start, baseline) = (game("r3k3/p4ppp/8/4p3/8/2B5/P4PPP/R3K3 b - - 1 1"), frozen(""));
+    let (loses, holds) = ("h6 Bxe5 f6 Bc3", "h6 h3 f6 a3");
+    let told = |worse: &[&str]| {
+        let comparison =
+            compare(&start, ("f6 h3 h6 a3", Score::DRAW), (holds, Score::estimate(-70)));
+        let (better, worse) = (
+            sample(&start, &["f6 h3 h6 a3"], &baseline).into(),
+            sample(&start, worse, &baseline).into(),
+        );
+        sentences("This", &comparison.measured_flaws(&Samples { better, worse }).0)
+    };
+    assert_eq!(told(&[loses, loses, loses, holds]), "This loses a pawn to 2. Bxe5.");
+    assert!(!told(&[loses, holds, holds, holds]).contains("pawn"));
+}
+
+#[test]
+fn a_reason_does_not_change_with_the_effort_or_with_earlier_searches() {
+    let start = play(Game::default(), "e4 e5 Nf3 Nc6 Bc4");
+    let engine = &mut Engine::new().unwrap();
+    let reasons = [(50_000, "f6 d4 d6"), (900_000, "f6 O-O Bc5")].map(|(nodes, worse)| {
+        let mut examiner = super::examiner::Examiner::new(engine, Limits::nodes(nodes)).unwrap();
+        examiner.search(&start, &Limits::nodes(nodes / 100));
+        let mut comparison =
+            compare(&start, ("Nf6 d3", Score::DRAW), (worse, Score::estimate(-90)));
+        let findings = examiner.flaws(&mut comparison).findings;
+        (sentences("This", &findings), findings[0].size)
+    });
+    assert_eq!(reasons[0], reasons[1]);
+    assert!(reasons[0].1.is_some_and(|size| size.mean > 2.0 * size.error), "{reasons:?}");
+}
+
+#[test]
+fn a_plan_is_what_most_continuations_agree_on() {
+    let start = game("r1bq1rk1/ppp1npbp/3p1np1/3Pp3/2P1P3/2N2N2/PP2BPPP/R1BQ1RK1 w - - 1 9");
+    let told = |lines: &[&str]| {
+        let baseline = frozen(
+            "bishop-mobility 0,0 0,0 0,0 0,0 0,0 0,0 40,40 40,40 40,40 40,40 40,40 40,40 40,40 40,40",
+        );
+        super::plans::sentences(&super::plans::plans(
+            &sample(&start, lines, &baseline).into(),
+            &baseline,
+        ))
+    };
+    let agreed = told(&["b4 Nh5 Re1 f5 c5 Kh8", "b4 Nd7 a4 f5 Ra2 a6", "b4 Ne8 c5 f5 a4 Kh8"]);
+    assert_eq!(
+        agreed,
+        "White should play for the pawn break c5. Black should play for the pawn break f5."
+    );
+    assert_eq!(told(&["b4 Nh5 Re1 f5", "b4 a6 a3 Kh8", "b4 Kh8 c5 h6"]), "");
 }
 
 #[test]
@@ -74,13 +136,6 @@ fn no_flaw_counts_for_its_owner_and_no_asset_against() {
         }
     }
     assert!(judged > 1000);
-}
-
-#[test]
-fn the_starting_position_shows_next_to_nothing() {
-    let statement = Statement::of(Game::default().position(), &BASELINE);
-    let large = statement.terms.iter().filter(|term| term.cp.abs() > 2);
-    assert_eq!(large.map(|term| &term.name).collect::<Vec<_>>(), ["right to move"]);
 }
 
 #[test]
@@ -199,7 +254,7 @@ fn material_is_counted_from_before_the_exchange_and_against_the_better_line() {
             "This misses 4... dxc6, which takes back the bishop.",
         ),
         (game(italian), "fxe6", "Nf4 Bxf7+ Kxf7", "This loses a pawn to 2. Bxf7+."),
-        (game(two_prizes), "gxf5", "Rxe3+ fxe3 gxf5", "This loses the exchange to 2. fxe3."),
+        (game(two_prizes), "gxf5", "Rxe3+ fxe3 gxf5", "This loses the exchange to 2. fxe3 gxf5."),
         (
             game(forked),
             "Bxd5 Rb8",
@@ -226,14 +281,17 @@ fn material_is_counted_from_before_the_exchange_and_against_the_better_line() {
 }
 
 #[test]
-fn a_slow_loss_is_told_by_its_first_moves() {
+fn a_slow_loss_is_only_told_with_the_moves_that_show_it() {
     let (better, worse) = ("Nb3", "g3 h6 Kg2 h5 Kf3 g6 Kf4 Kg7 Ke3 Rxa1");
     let start = game("6k1/5ppp/8/8/8/7P/r4PPK/N7 w - - 1 1");
     let comparison =
         compare(&start, (better, Score::estimate(-200)), (worse, Score::estimate(-900)));
+    assert!(!sentences("This", &comparison.flaws()).contains("loses"));
+    let worse = ("g3 h6 Kg2 Rxa1", Score::estimate(-900));
+    let comparison = compare(&start, (better, Score::estimate(-200)), worse);
     assert_eq!(
         sentences("This", &comparison.flaws()),
-        "This loses a knight in the end, after 1... h6 2. Kg2 h5."
+        "This loses a knight to 1... h6 2. Kg2 Rxa1."
     );
 }
 
@@ -248,11 +306,12 @@ fn a_pawn_that_the_other_side_offers_with_good_play_is_not_won() {
         let told = |score: i32| {
             let better = (moves, Score::estimate(score));
             let comparison = compare(&start, better, ("f6 d3 d6", Score::estimate(-150)));
-            let findings = [comparison.flaws(), Vec::from_iter(comparison.merit())].concat();
+            let findings = [comparison.flaws(), Vec::from_iter(comparison.forced_merit())].concat();
             sentences("This", &findings)
         };
         assert!(!told(-60).contains("wins a pawn"), "{}", told(-60));
-        assert!(told(90).contains("wins a pawn"), "{}", told(90));
+        // The last line takes too long for its pawn to be told at any score.
+        assert_eq!(told(90).contains("wins a pawn"), moves.split(' ').count() < 10, "{}", told(90));
     }
 }
 
@@ -269,8 +328,9 @@ fn a_trade_that_ends_both_bishop_pairs_costs_neither_side_its_own() {
 fn material_that_the_position_outweighs_is_told_as_a_sacrifice_or_a_grab() {
     let first = |moves: &str, better: &str, worse: &str| {
         let start = play(Game::default(), moves);
-        compare(&start, (better, Score::estimate(25)), (worse, Score::estimate(10))).flaws()[0]
-            .clause()
+        let [better, worse] = [(better, 25), (worse, 10)]
+            .map(|(words, score)| line(&start, (words, Score::estimate(score))));
+        Comparison::new(&start, &better, &worse, &frozen("")).flaws()[0].clause()
     };
     let (gambit, petroff) = ("e4 e5", "e4 e5 Nf3 Nf6 Nxe5 d6");
     assert_eq!(

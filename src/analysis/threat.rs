@@ -10,6 +10,8 @@ use crate::search::Score;
 
 /// A threat gains at least this many centipawns, unless it is met.
 const SERIOUS: i32 = 70;
+/// Material that takes more plies to win is not yet threatened.
+const LONGEST: usize = 5;
 /// A zugzwang turns a score of at most the first into one of at least the second.
 const HELD: i32 = 75;
 const WON: i32 = 200;
@@ -24,11 +26,11 @@ pub struct Threat {
 }
 
 impl Threat {
-    /// Whether a move's line keeps well clear of it.
+    /// Whether a move's line keeps well clear of it. Beside a mate, that is no news.
     pub fn is_parried_by(&self, branch: &Branch) -> bool {
         let comes_anyway = branch.moves.get(1) == self.finding.line.moves.first()
             && (branch.diff().pawns() < 0 || branch.score.is_loss());
-        branch.score - -self.score >= SERIOUS && !branch.score.is_loss() && !comes_anyway
+        branch.score - -self.score >= SERIOUS && !branch.score.is_proven() && !comes_anyway
     }
 }
 
@@ -42,9 +44,11 @@ impl Examiner<'_> {
         let line = self.at(0.25, |quick| quick.best_of(&passed, Vec::new()));
         let branch = Branch::new(&passed, &line, &Baseline::of(self.engine));
         let finding = branch.prize(part)?;
+        let plies =
+            finding.line.moves.len() + finding.proof.as_ref().map_or(0, |it| it.moves.len());
         let is_real = match finding.point {
             Point::Mate(_) => true,
-            Point::LaterMaterial(_) => false,
+            _ if plies > LONGEST => false,
             // A side that only keeps what it has won anyway threatens nothing.
             _ => branch.score - score >= SERIOUS,
         };
@@ -68,27 +72,11 @@ impl Examiner<'_> {
         let mut if_passed = || self.best_of(&game.after(&[Move::NONE]), Vec::new()).score.value();
         Motif::zugzwang(branch, part).filter(|_| is_candidate && if_passed() <= HELD)
     }
-
-    /// Why the worse move is worse, with a zugzwang if the line itself shows nothing as plain.
-    pub fn flaws(&mut self, comparison: &Comparison) -> (Vec<Finding>, Vec<Motif>) {
-        let (mut findings, mut motifs) = (comparison.flaws(), Vec::new());
-        for part in [Part::Allowed, Part::Missed] {
-            motifs.extend(comparison.motifs(part));
-            if let Some(motif) = self.zugzwang(comparison, part) {
-                findings
-                    .retain(|finding| !matches!(finding.point, Point::Deed(_) | Point::Unclear(_)));
-                findings.truncate(1);
-                findings.push(motif.clone().into());
-                motifs.push(motif);
-            }
-        }
-        (findings, motifs)
-    }
 }
 
 impl From<Motif> for Finding {
     fn from(motif: Motif) -> Finding {
         let (part, line) = (motif.part, motif.line.clone());
-        Finding { part, line, point: Point::Tactic, motif: Some(motif) }
+        Finding { motif: Some(motif), ..Finding::new(part, line, Point::Tactic) }
     }
 }

@@ -52,6 +52,10 @@ fn draw(draw: &Draw) -> String {
 }
 
 impl Finding {
+    fn proof(&self) -> String {
+        self.proof.as_ref().map_or(String::new(), |moves| format!(" after {moves}"))
+    }
+
     /// What its line does, such as `wins a pawn`.
     fn predicate(&self) -> String {
         let tactic = self.motif.as_ref().filter(|motif| motif.kind() != Kind::HangingPiece);
@@ -62,10 +66,14 @@ impl Finding {
             Point::TablebaseWin => "leads to a won ending, by the tablebases".to_owned(),
             Point::Draw(kind) => format!("reaches {}", draw(kind)),
             Point::Material(won) => match tactic {
-                Some(motif) => format!("{}, winning {}", motif.predicate(), diff(*won)),
+                Some(motif) => {
+                    format!("{}, winning {}{}", motif.predicate(), diff(*won), self.proof())
+                }
+                None if let Some(also) = self.also => {
+                    format!("wins {} and {}", diff(*won), also.predicate())
+                }
                 None => format!("wins {}", diff(*won)),
             },
-            Point::LaterMaterial(won) => format!("wins {} in the end", diff(*won)),
             Point::SmallerLoss(lost) => format!("gives up only {}", diff(*lost)),
             Point::Sacrifice(given) => format!("gives up {} for strong play", bare(*given)),
             Point::UnsoundSacrifice(given) => {
@@ -74,6 +82,7 @@ impl Finding {
             Point::Grab(taken) => format!("grabs {} at too high a price", diff(*taken)),
             Point::Recapture(role) => format!("takes back the {}", role_name(*role)),
             Point::Offer(piece) if self.part == Part::Played => format!("sacrifices {piece}"),
+            Point::ShamOffer(piece) => format!("offers {piece}, but only for a moment"),
             Point::Offer(piece) => format!("offers {piece} as a tactical shot"),
             Point::OnlyMove(stake) => {
                 let what = ["holds", "keeps the advantage", "wins"][*stake as usize];
@@ -81,7 +90,14 @@ impl Finding {
             }
             Point::Promotion => "leads to a new queen".to_owned(),
             Point::Tactic => tactic.map_or_else(String::new, |motif| motif.predicate()),
-            Point::Deed(deed) => deed.predicate(),
+            Point::Positional { effect, price: None } => effect.predicate(),
+            Point::Positional { effect, price: Some(price) } => {
+                format!("gives up {}, and {}", diff(*price), effect.predicate())
+            }
+            Point::Prevention(reply) => format!("prevents {reply}"),
+            Point::Exchange(man) => format!("trades off {man}"),
+            Point::Evasion => "is the safest way out of check".to_owned(),
+            Point::Waiting => "keeps the position as it is, and gives nothing away".to_owned(),
             Point::Unclear(slip) => {
                 let outcome = match slip {
                     Slip::StillBetter => "gives away part of the advantage",
@@ -113,10 +129,14 @@ impl Finding {
         let (line, men) = (&self.line, diff(lost));
         match &self.motif {
             Some(motif) if motif.kind() != Kind::HangingPiece => {
-                format!("loses {men} to {line}, which {}", motif.predicate())
+                let rest = self.proof.as_ref().map_or(String::new(), |moves| format!(": {moves}"));
+                format!("loses {men} to {line}, which {}{rest}", motif.predicate())
             }
             Some(motif) if (lost.pawns() - worth(motif.target().role)).abs() <= 1 => {
                 format!("leaves {} hanging to {line}", motif.target())
+            }
+            _ if let Some(also) = self.also => {
+                format!("loses {men} to {line}, which {}", also.predicate())
             }
             _ => format!("loses {men} to {line}"),
         }
@@ -144,7 +164,7 @@ impl Finding {
             (Point::Sacrifice(_) | Point::Offer(_), _) => tactics("sacrifices"),
             (Point::UnsoundSacrifice(_), _) => "unsound sacrifices".to_owned(),
             (Point::Unclear(_), _) => "no one plain fault".to_owned(),
-            (Point::Deed(_) | Point::Grab(_) | Point::TablebaseWin, _) => {
+            (Point::Positional { .. } | Point::Grab(_) | Point::TablebaseWin, _) => {
                 self.kind().replace('-', " ")
             }
             _ => either("missed material", "lost material"),
@@ -164,10 +184,16 @@ impl Finding {
             }
             (_, Point::Mate(moves)) => format!("{verb} {}", self.mate(*moves)),
             (Part::Played, _) if plies <= 1 => self.predicate(),
+            (Part::Played, Point::Positional { .. }) if plies == 2 => {
+                format!("{} after {}", self.predicate(), line.rest())
+            }
+            (Part::Played, Point::Positional { effect, .. }) if effect.act.is_lasting() => {
+                format!("{} after {}", self.predicate(), line.rest())
+            }
             (Part::Played, _) => format!("starts {line}, which {}", self.predicate()),
             (Part::Allowed, Point::Material(lost)) => self.loss(*lost),
-            (Part::Allowed, Point::LaterMaterial(lost)) => {
-                format!("loses {} in the end,{after}", diff(*lost))
+            (Part::Allowed, _) if let Some(square) = self.unguarded => {
+                format!("stops guarding {square}, and allows {line}, which {}", self.predicate())
             }
             (Part::Allowed, Point::Draw(Draw::KeySquares)) => {
                 format!("gives up the key squares, and the ending is a draw{after}")
@@ -190,6 +216,9 @@ pub fn sentences(subject: &str, findings: &[Finding]) -> String {
     let sentence = |(index, finding): (usize, &Finding)| match (index, finding.part, &finding.point)
     {
         (0, ..) => format!("{subject} {}.", finding.clause()),
+        (_, Part::Parried, _) if !findings[0].is_forcing() => {
+            format!("Still, it {}.", finding.clause())
+        }
         (_, Part::Missed, Point::Mate(_)) => format!("It also {}.", finding.clause()),
         (_, Part::Missed, _) => format!("Instead, {} {}.", finding.line, finding.predicate()),
         _ => format!("It also {}.", finding.clause()),
@@ -197,14 +226,16 @@ pub fn sentences(subject: &str, findings: &[Finding]) -> String {
     findings.iter().enumerate().map(sentence).collect::<Vec<_>>().join(" ")
 }
 
-/// What comes of taking a piece that the first move of a line offers.
-pub fn acceptance(line: &Branch, stake: Stake) -> String {
+/// What comes of taking a piece that the first move of a line offers. `gain` is what the line achieves.
+pub fn acceptance(line: &Branch, stake: Stake, gain: Option<&Finding>) -> String {
     let (moves, side) = (line.quote(1, 3), side_name(line.mover()));
-    match line.score.moves_to_mate() {
-        Some(_) => format!("Taking it allows a mate, after {moves}."),
-        None => {
-            let outlook = ["has enough for it", "is better", "is winning"][stake as usize];
-            format!("If it is taken, {side} {outlook} after {moves}.")
+    let outlook = ["has enough for it", "is better", "is winning"][stake as usize];
+    match (line.score.moves_to_mate(), gain) {
+        (Some(_), _) => format!("Taking it allows a mate, after {moves}."),
+        (None, Some(gain)) if gain.line.moves.len() > 1 => {
+            let achieves = gain.effect().map_or_else(|| gain.predicate(), |it| it.predicate());
+            format!("If it is taken, {side} {outlook}: {} {achieves}.", gain.line)
         }
+        _ => format!("If it is taken, {side} {outlook} after {moves}."),
     }
 }

@@ -98,6 +98,13 @@ impl Move {
         CastlingSide::from_king_side(self.to() > self.from())
     }
 
+    /// The same as one of shakmaty's moves, if it is legal.
+    pub fn to_shakmaty(self, chess: &shakmaty::Chess) -> Option<shakmaty::Move> {
+        shakmaty::Position::legal_moves(chess)
+            .into_iter()
+            .find(|&legal| Move::from_shakmaty(legal) == self)
+    }
+
     pub fn from_shakmaty(other: shakmaty::Move) -> Move {
         match other {
             shakmaty::Move::Normal { from, to, promotion, .. } => {

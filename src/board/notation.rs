@@ -78,6 +78,12 @@ pub fn role_name(role: Role) -> &'static str {
     ["pawn", "knight", "bishop", "rook", "queen", "king"][super::role_index(role)]
 }
 
+/// A move without the `12.` or `12...` before it.
+pub fn without_number(word: &str) -> &str {
+    let rest = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    if rest.starts_with('.') { rest.trim_start_matches(['.', ' ']) } else { word }
+}
+
 /// Reads algebraic notation, also as people type it: `0-0`, `e2-e4`, `a8Q` or `exd6ep`.
 pub fn read_san(word: &str) -> Option<San> {
     let word = word.trim_end_matches(['+', '#']).trim_end_matches("e.p.").trim_end_matches("ep");
@@ -175,6 +181,10 @@ impl Game {
         chess.map_or(0, |chess| chess.zobrist_hash::<Zobrist64>(EnPassantMode::PseudoLegal).0)
     }
 
+    pub fn to_chess(&self) -> Chess {
+        validate(self.setup()).expect("legal moves keep a position legal")
+    }
+
     fn setup(&self) -> Setup {
         let fullmoves = NonZeroU32::new(self.move_number()).unwrap_or(NonZeroU32::MIN);
         Setup { fullmoves, ..self.position().setup() }
@@ -233,7 +243,7 @@ impl Position {
     /// A legal move, or a null move, in standard algebraic notation.
     pub fn san(&self, mv: Move) -> String {
         let chess = self.to_chess();
-        match chess.legal_moves().into_iter().find(|&legal| Move::from_shakmaty(legal) == mv) {
+        match mv.to_shakmaty(&chess) {
             Some(legal) => SanPlus::from_move(chess, legal).to_string(),
             None => San::Null.to_string(),
         }

@@ -2,17 +2,19 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use console::style;
 
-use super::arguments::{Decoding, Effort, Place};
+use super::arguments::Effort;
+use super::batch::{self, Form};
 use super::interrupt::Interrupt;
-use super::{Failure, batch, terminal, view};
-use crate::analysis::score::WhiteScore;
-use crate::board::Game;
-use crate::engine::{Limits, Report};
-use crate::search::Bound;
+use super::place::Place;
+use super::{Failure, terminal, view};
+use crate::engine::Limits;
+use crate::library::{Analysis, Game};
 
 const USUAL_TIME: Duration = Duration::from_secs(3);
 const USUAL_TIME_IN_A_FILE: Duration = Duration::from_secs(1);
@@ -20,17 +22,18 @@ const USUAL_TIME_IN_A_FILE: Duration = Duration::from_secs(1);
 #[derive(clap::Args)]
 pub struct Args {
     /// A FEN, or a file with a FEN or EPD on each line; `-` or a pipe for standard input
-    #[arg(value_name = "FEN|FILE", conflicts_with = "fen")]
+    #[arg(value_name = "FEN|FILE", conflicts_with_all = ["fen", "pgn"])]
     file: Option<PathBuf>,
     #[command(flatten)]
     place: Place,
-    #[command(flatten)]
-    decoding: Decoding,
     #[command(flatten)]
     effort: Effort,
     /// Show this many best moves
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
     lines: u16,
+    /// Give each line its reason
+    #[arg(long)]
+    why: bool,
     /// Positions of a file to search at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: u16,
@@ -63,50 +66,57 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         let limits = limits(USUAL_TIME_IN_A_FILE);
         let engines = (0..args.jobs).map(|_| args.effort.engine(&limits, 1));
         let engines = engines.collect::<Result<_, _>>()?;
-        return batch::run(path, args.decoding, engines, &limits, args.json);
+        return batch::run(
+            path,
+            args.place.decoding,
+            engines,
+            &limits,
+            Form { as_json: args.json, with_reasons: args.why },
+        );
     }
 
-    let (game, limits, interrupt) =
-        (args.place.or_fen(fen).game()?, limits(USUAL_TIME), Interrupt::watch());
+    let mut place = args.place.clone();
+    place.fen = place.fen.or(fen.map(str::to_owned));
+    let (game, interrupt) = (Game(place.game()?.0), Interrupt::watch());
+    // The search ends when nobody reads its output any more.
+    let has_failed = Arc::new(AtomicBool::new(false));
+    let limits = limits(USUAL_TIME).or(Interrupt::limit()).or(Limits::until(has_failed.clone()));
     let mut engine = args.effort.engine(&limits, super::core_count())?;
-    let mut out = io::stdout();
-    if args.json {
-        let report = engine.search(&game, &limits, || interrupt.is_raised(), |_| {});
-        writeln!(out, "{}", view::report_json(&game, &report))?;
-    } else {
-        writeln!(out, "{}\ndepth   score     time  line", view::board(&game))?;
-        let (mut failure, mut shown) = (std::cell::OnceCell::new(), Vec::new());
-        let mut show = |report: &Report| {
-            if report.lines != shown {
-                shown.clone_from(&report.lines);
-                if let Err(error) = out.write_all(rows(&game, report).as_bytes()) {
-                    failure.get_or_init(|| error);
-                }
-            }
-        };
-        let last = engine.search(
-            &game,
-            &limits,
-            || interrupt.is_raised() || failure.get().is_some(),
-            |report| {
-                if report.best().bound == Bound::Exact {
-                    show(report);
-                }
-            },
-        );
-        show(&last);
-        failure.take().map_or(Ok(()), Err)?;
+    let (mut out, mut written) = (io::stdout(), Ok(()));
+    if !args.json {
+        writeln!(out, "{}\ndepth   score     time  line", view::board(&game.0))?;
     }
+    let mut analysis = engine.find_lines(&game, &limits, |analysis| {
+        if !args.json && written.is_ok() {
+            written = out.write_all(rows(analysis).as_bytes());
+            has_failed.store(written.is_err(), Ordering::Relaxed);
+        }
+    });
+    written?;
+    if args.why {
+        engine.add_reasons(&mut analysis, &limits).map_err(Failure::new)?;
+    }
+    let last =
+        if args.json { format!("{}\n", serde_json::json!(analysis)) } else { reasons(&analysis) };
+    out.write_all(last.as_bytes())?;
     terminal::pass_on_notices(&mut engine);
     interrupt.outcome()
 }
 
-fn rows(game: &Game, report: &Report) -> String {
-    let row = |line: &crate::search::Line| {
-        let score =
-            style(format!("{:>7}", WhiteScore::new(line.score, game.position().turn()))).bold();
-        let time = style(format!("{:>7.2}s", report.elapsed.as_secs_f64())).dim();
-        format!("{:>5} {score} {time}  {}\n", line.depth, game.numbered_line(&line.moves))
-    };
-    report.lines.iter().map(row).collect()
+fn rows(analysis: &Analysis) -> String {
+    let time = style(format!("{:>7.2}s", analysis.time_ms as f64 / 1000.0)).dim();
+    let rows = analysis.lines.iter().map(|line| {
+        let (depth, score) = (line.depth.unwrap_or(0), style(format!("{:>7}", line.score)).bold());
+        format!("{depth:>5} {score} {time}  {}\n", line.text)
+    });
+    rows.collect()
+}
+
+fn reasons(analysis: &Analysis) -> String {
+    let reasons = analysis.lines.iter().filter_map(|line| {
+        let (reason, title) =
+            (line.reason.as_ref()?, format!("{} ({})", line.san.first()?, line.score));
+        Some(format!("\n{}\n{}\n", style(title).bold(), view::wrapped(reason, "  ")))
+    });
+    reasons.collect()
 }

@@ -5,7 +5,6 @@ use std::io::Read;
 use std::time::Duration;
 
 use super::{Failure, terminal};
-use crate::board::Game;
 use crate::engine::{Engine, Limits};
 use crate::search::MAX_DEPTH;
 use crate::text::{Encoding, Lines};
@@ -103,43 +102,4 @@ impl Decoding {
     pub fn lines<R: Read>(self, input: R) -> Lines<R> {
         Lines::encoded(input, self.encoding)
     }
-}
-
-/// The position to look at.
-#[derive(clap::Args)]
-pub struct Place {
-    /// The position [default: the start of a game]
-    #[arg(long)]
-    fen: Option<String>,
-    /// Moves from there, in SAN or UCI notation, with or without numbers
-    #[arg(long, num_args = 1..)]
-    moves: Vec<String>,
-}
-
-impl Place {
-    pub fn is_given(&self) -> bool {
-        self.fen.is_some() || !self.moves.is_empty()
-    }
-
-    pub fn or_fen(&self, fen: Option<&str>) -> Place {
-        Place { fen: self.fen.clone().or(fen.map(str::to_owned)), moves: self.moves.clone() }
-    }
-
-    pub fn game(&self) -> Result<Game, Failure> {
-        let fen = self.fen.as_deref().filter(|&fen| fen != "startpos");
-        let mut game = fen.map_or(Ok(Game::default()), Game::from_any_fen).map_err(Failure::new)?;
-        for word in self.moves.iter().flat_map(|moves| moves.split([' ', '\t', '\r', '\n', ','])) {
-            if let Some(word) = Some(without_number(word)).filter(|word| !word.is_empty()) {
-                let at = |error| Failure::new(format_args!("--moves: {error} in {}", game.fen()));
-                game.play(game.position().parse_move(word).map_err(at)?);
-            }
-        }
-        Ok(game)
-    }
-}
-
-/// A move without the `12.` or `12...` before it.
-pub fn without_number(word: &str) -> &str {
-    let rest = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    if rest.starts_with('.') { rest.trim_start_matches(['.', ' ']) } else { word }
 }

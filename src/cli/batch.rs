@@ -13,19 +13,26 @@ use super::identity::{self, Identity};
 use super::input::{self, Input};
 use super::interrupt::Interrupt;
 use super::output::Stream;
-use super::{Failure, FileContext, terminal, view};
-use crate::analysis::score::WhiteScore;
+use super::{Failure, FileContext, terminal};
 use crate::analysis::suite::{Mark, Problem};
 use crate::board::Move;
-use crate::engine::{Engine, Limits, Report};
+use crate::engine::{Engine, Limits};
 use crate::formats::epd::Epd;
 use crate::formats::{archive, pgn};
+use crate::library::{Analysis, Game};
 use crate::text::{self, Line, Lines, excerpt};
 
 /// How many lines each job may be ahead of the output. This bounds the memory.
 const LEAD_PER_JOB: usize = 16;
 /// Each unknown opcode is named once, up to this many.
 const MOST_UNKNOWN: usize = 20;
+
+/// What is printed for each position.
+#[derive(Clone, Copy)]
+pub struct Form {
+    pub as_json: bool,
+    pub with_reasons: bool,
+}
 
 struct Answer {
     /// The bytes of the line, for the progress bar.
@@ -40,13 +47,12 @@ type Job = (Line, Sender<Answer>);
 fn describe(
     number: usize,
     problem: &Problem,
-    report: &Report,
+    analysis: &Analysis,
     mark: Mark,
     as_json: bool,
 ) -> String {
-    let game = &problem.game;
     if as_json {
-        let mut object = view::report_json(game, report);
+        let mut object = json!(analysis);
         object["line"] = json!(number);
         object["id"] = json!(problem.id);
         if mark != Mark::default() {
@@ -64,39 +70,39 @@ fn describe(
         }
         _ => String::new(),
     };
-    let lines = report.lines.iter().map(|line| {
-        format!(
-            "{:>7}  {}",
-            WhiteScore::new(line.score, game.position().turn()),
-            game.numbered_line(&line.moves)
-        )
+    let lines = analysis.lines.iter().map(|line| {
+        let reason =
+            line.reason.as_ref().map_or(String::new(), |reason| format!("  {{ {reason} }}"));
+        format!("{:>7}  {}{reason}", line.score, line.text)
     });
     format!(
         "{name:<12} {verdict}depth {:<3}{}",
-        report.best().depth,
+        analysis.depth,
         lines.collect::<Vec<_>>().join("  |")
     )
 }
 
-fn work(mut engine: Engine, jobs: &Receiver<Job>, limits: &Limits, as_json: bool) {
-    let interrupt = Interrupt::watch();
+fn work(mut engine: Engine, jobs: &Receiver<Job>, limits: &Limits, form: Form) {
     for (Line { number, text }, reply) in jobs {
         let bytes = text.as_ref().map_or(text::MAX_LINE, |text| text.len() + 1);
         let epd = text.map_err(|error| error.to_string()).and_then(|text| Epd::parse(&text));
         let unknown = epd.iter().flat_map(|epd| &epd.operations).filter(|it| !it.is_known());
         let unknown_opcodes = unknown.map(|operation| excerpt(&operation.opcode)).collect();
         let problem = epd.and_then(|epd| Problem::new(&epd));
-        let outcome = problem.map_err(|cause| format!("line {number}: {cause}")).map(|problem| {
-            // A clean slate makes each result independent of the order and the number of jobs.
-            engine.reset();
-            let report = engine.search(&problem.game, limits, || interrupt.is_raised(), |_| {});
-            terminal::pass_on_notices(&mut engine);
-            let mark = problem.mark(
-                report.best().moves.first().copied().unwrap_or(Move::NONE),
-                report.best().score,
-            );
-            (describe(number, &problem, &report, mark, as_json), mark)
-        });
+        let outcome =
+            problem.map_err(|cause| format!("line {number}: {cause}")).and_then(|problem| {
+                // A clean slate makes each result independent of the order and the number of jobs.
+                engine.reset();
+                let mut analysis = engine.find_lines(&Game(problem.game.clone()), limits, |_| {});
+                if form.with_reasons {
+                    engine.add_reasons(&mut analysis, limits).map_err(|error| error.to_string())?;
+                }
+                terminal::pass_on_notices(&mut engine);
+                let best = &analysis.searched[0];
+                let mark =
+                    problem.mark(best.moves.first().copied().unwrap_or(Move::NONE), best.score);
+                Ok((describe(number, &problem, &analysis, mark, form.as_json), mark))
+            });
         let _ = reply.send(Answer { bytes, number, unknown_opcodes, outcome });
     }
 }
@@ -150,15 +156,15 @@ pub fn run(
     decoding: Decoding,
     engines: Vec<Engine>,
     limits: &Limits,
-    as_json: bool,
+    form: Form,
 ) -> Result<(), Failure> {
     identity::keep_apart(Path::new("-"), &[&Identity::of_input(path)])?;
     let (length, bytes) = (input::text_length(path)?, Input::open(path)?.bytes);
     let lead = LEAD_PER_JOB * engines.len();
     let ((job_sender, jobs), (ticket_sender, tickets)) = (bounded(lead), bounded(lead));
     for engine in engines {
-        let (jobs, limits) = (jobs.clone(), limits.clone());
-        thread::Builder::new().spawn(move || work(engine, &jobs, &limits, as_json))?;
+        let (jobs, limits) = (jobs.clone(), limits.clone().or(Interrupt::limit()));
+        thread::Builder::new().spawn(move || work(engine, &jobs, &limits, form))?;
     }
     let reader = thread::Builder::new().spawn(move || {
         let mut guess = None;

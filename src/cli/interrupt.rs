@@ -12,6 +12,8 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use super::Failure;
+#[cfg(feature = "review")]
+use crate::engine::Limits;
 
 /// How long a wait lasts between looks at the flag.
 pub const GLANCE: Duration = Duration::from_millis(20);
@@ -62,6 +64,12 @@ fn catch_signals(raised: &Arc<AtomicUsize>) -> io::Result<()> {
 pub struct Interrupt(&'static AtomicUsize);
 
 impl Interrupt {
+    /// Ends a search once a signal has come.
+    #[cfg(feature = "review")]
+    pub fn limit() -> Limits {
+        Limits::until_told(|| Interrupt::watch().is_raised())
+    }
+
     /// Until the first call, a signal simply ends the program.
     pub fn watch() -> Interrupt {
         static RAISED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(|| {

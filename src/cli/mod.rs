@@ -19,6 +19,10 @@ mod identity;
 mod input;
 mod interrupt;
 mod output;
+#[cfg(feature = "review")]
+mod place;
+#[cfg(feature = "review")]
+mod source;
 mod terminal;
 #[cfg(feature = "train")]
 mod tune;

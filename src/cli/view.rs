@@ -1,14 +1,10 @@
-//! Boards and lines, for a terminal and as JSON.
+//! The board in a terminal.
 
 use console::style;
-use serde_json::{Value, json};
 use shakmaty::{File, Rank, Square};
 
-use crate::analysis::score::WhiteScore;
 use crate::analysis::side_name;
-use crate::board::{Ending, Game, Move};
-use crate::engine::Report;
-use crate::search::Score;
+use crate::board::{Ending, Game};
 
 /// The board and whose turn it is: in colour on a terminal, and in letters elsewhere.
 pub fn board(game: &Game) -> String {
@@ -46,23 +42,14 @@ fn coloured_diagram(game: &Game) -> String {
     text + "   a  b  c  d  e  f  g  h"
 }
 
-pub fn line_json(game: &Game, score: Score, moves: &[Move]) -> Value {
-    let san = (0..moves.len()).map(|ply| game.after(&moves[..ply]).position().san(moves[ply]));
-    json!({
-        "score": WhiteScore::new(score, game.position().turn()),
-        "san": san.collect::<Vec<_>>(),
-        "uci": moves.iter().map(|mv| mv.uci(false)).collect::<Vec<_>>(),
-    })
-}
-
-pub fn report_json(game: &Game, report: &Report) -> Value {
-    let lines = report.lines.iter().map(|line| line_json(game, line.score, &line.moves));
-    json!({
-        "fen": game.fen(),
-        "depth": report.best().depth,
-        "nodes": report.nodes,
-        "time_ms": report.elapsed.as_millis() as u64,
-        "bestmove": report.best().moves.first().map(|mv| mv.uci(false)),
-        "lines": lines.collect::<Vec<_>>(),
-    })
+/// Text in lines of at most 80 columns, each of which starts with `indent`.
+pub fn wrapped(text: &str, indent: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut().filter(|line| line.len() + word.len() < 80) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push([indent, word].concat()),
+        }
+    }
+    lines.join("\n")
 }

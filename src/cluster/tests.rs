@@ -178,12 +178,7 @@ fn a_followers_counts_are_added_and_only_its_legal_lines_can_win() {
 fn a_frozen_follower_gets_a_bounded_backlog_holds_up_nothing_and_catches_up() {
     let (mut engine, far) = leading_engine();
     eventually(|| {
-        assert!(
-            !engine
-                .search(&Game::default(), &Limits::depth(8), || false, |_| {})
-                .moves()
-                .is_empty()
-        );
+        assert!(!engine.search(&Game::default(), &Limits::depth(8), |_| {}).moves().is_empty());
         engine.reset();
         far.receivers.iter().all(|backlog| backlog.len() >= WINDOW).then_some(())
     });

@@ -17,7 +17,7 @@ pub fn run(mut on_position: impl FnMut(&str, u64)) -> Result<(u64, Duration), Er
     for fen in POSITIONS.lines() {
         let game = Game::from_fen(fen).expect("the bench positions are legal");
         engine.reset();
-        let report = engine.search(&game, &limits, || false, |_| {});
+        let report = engine.search(&game, &limits, |_| {});
         on_position(fen, report.nodes);
         nodes += report.nodes;
         time += report.elapsed;

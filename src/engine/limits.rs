@@ -1,5 +1,7 @@
 //! What ends a search.
 
+use std::fmt;
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -10,9 +12,15 @@ use crate::board::{Game, Move};
 use crate::search::clock::{Budget, Clock, TimeControl};
 use crate::search::{Depth, MAX_DEPTH};
 
-/// A flag that another thread raises to end a search.
-#[derive(Clone, Debug)]
-pub struct StopFlag(Arc<AtomicBool>);
+/// Says whether something outside the search wants it to end.
+#[derive(Clone)]
+pub struct StopFlag(Arc<dyn Fn() -> bool + Send + Sync + RefUnwindSafe>);
+
+impl fmt::Debug for StopFlag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("StopFlag").field(&self.0()).finish()
+    }
+}
 
 impl PartialEq for StopFlag {
     fn eq(&self, other: &StopFlag) -> bool {
@@ -73,7 +81,13 @@ impl Limits {
 
     /// Search until the flag is true. It is looked at about 50 times a second.
     pub fn until(stop: Arc<AtomicBool>) -> Limits {
-        Limits { stop_flags: vec![StopFlag(stop)], ..Limits::none() }
+        Limits::until_told(move || stop.load(Ordering::Relaxed))
+    }
+
+    pub(crate) fn until_told(
+        is_stopped: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static,
+    ) -> Limits {
+        Limits { stop_flags: vec![StopFlag(Arc::new(is_stopped))], ..Limits::none() }
     }
 
     /// End at whichever limit is reached first.
@@ -129,8 +143,15 @@ impl Limits {
         }
     }
 
-    pub(super) fn is_stopped(&self) -> bool {
-        self.stop_flags.iter().any(|flag| flag.0.load(Ordering::Relaxed))
+    /// About how many nodes a search within these limits takes, on any machine.
+    pub(crate) fn rough_nodes(&self) -> u64 {
+        let by_time = self.move_time.map(|time| time.as_micros() as u64);
+        let by_depth = self.depth.map(|depth| 50 << depth.clamp(0, 40));
+        [self.nodes, by_time, by_depth].into_iter().flatten().min().unwrap_or(u64::MAX)
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.stop_flags.iter().any(|flag| flag.0())
     }
 
     fn is_timed(&self) -> bool {

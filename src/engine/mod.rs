@@ -39,6 +39,9 @@ pub enum Error {
     /// The FEN or a move is unreadable or illegal.
     #[error("{0}")]
     Position(String),
+    /// A game cannot be read. The message says which, and why.
+    #[error("{0}")]
+    Pgn(String),
     /// The option is unknown, or its value cannot be used. The message says what holds now.
     #[error("{0}")]
     Option(String),
@@ -122,15 +125,14 @@ impl Engine {
     ///
     /// [`Error::Position`] if the FEN or a move is unreadable or illegal.
     pub fn analyze(&mut self, fen: &str, moves: &[&str], limits: &Limits) -> Result<Report, Error> {
-        Ok(self.search(&game_after(fen, moves)?, limits, || false, |_| {}))
+        Ok(self.search(&game_after(fen, moves)?, limits, |_| {}))
     }
 
-    /// Searches to the end, or until `interrupted` says so, and shows each iteration to `observer`.
+    /// Searches to the end, and shows each iteration to `observer`.
     pub(crate) fn search(
         &mut self,
         game: &Game,
         limits: &Limits,
-        interrupted: impl Fn() -> bool,
         mut observer: impl FnMut(&Report),
     ) -> Report {
         let events = self.start(game, limits, Instant::now());
@@ -141,7 +143,7 @@ impl Engine {
                 Err(error) if error.is_disconnected() => panic!("the search thread has died"),
                 _ => {}
             }
-            if interrupted() || limits.is_stopped() {
+            if limits.is_stopped() {
                 self.stop();
             }
         }

@@ -28,7 +28,9 @@ pub use blend::{ALL_LANES, Blend, LANES, PHASES, phase};
 pub use coefficients::{Coefficients, Side};
 pub use evaluator::{Evaluator, MAX_EVAL};
 pub use features::squares::{FIRST_PLAIN, PAWN_PAIRS, pattern};
-pub use features::{PAWN_TERMS, TERM_COUNT, floors, material_lead, mating_side, tables};
+pub use features::{
+    PAWN_TERMS, TERM_COUNT, floors, material_lead, mating_side, passed_pawns, tables,
+};
 pub use ledger::{Entry, Ledger};
 pub use scaling::Scaling;
 pub use term::{Definition, Family};

@@ -142,6 +142,7 @@ impl Weights {
     }
 
     /// A number that differs between different weights.
+    #[cfg(feature = "cluster")]
     pub fn checksum(&self) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
         hasher.update(bytemuck::cast_slice(&self.terms[..]));

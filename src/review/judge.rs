@@ -78,9 +78,9 @@ impl Examiner<'_> {
         if is_suspect(best.score, played.score) {
             // The other move gets as close a look as the played one has had.
             best = self.best_of(game, vec![best.moves[0]]);
-            let comparison = self.compare(game, &best, &played);
+            let mut comparison = self.compare(game, &best, &played);
             verdict.mark = judgement(&comparison, is_book).map(|judgement| {
-                let findings = self.flaws(&comparison).0;
+                let findings = self.flaws(&mut comparison).findings;
                 let (reason, better) =
                     (words::sentences("This", &findings), Some(SideLine::from(&comparison.better)));
                 Mark { judgement, findings, reason, sequel: comparison.worse.moves, better }

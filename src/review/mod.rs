@@ -14,7 +14,6 @@ pub mod summary;
 mod tests;
 mod verdict;
 
-use std::io;
 use std::time::Duration;
 
 use shakmaty::{ByColor, Color};
@@ -25,8 +24,7 @@ use crate::analysis::side_name;
 use crate::board::{Ending, Game, Move};
 use crate::formats::pgn::PgnGame;
 use crate::search::{Line, Score};
-use opening::Phase;
-use praise::Novice;
+pub use opening::Phase;
 pub use verdict::{Mark, Verdict};
 
 /// The most plies that a line carries back from later in the game.
@@ -105,23 +103,14 @@ fn waive_unclaimed_draws(games: &mut [Game]) {
     }
 }
 
-pub struct Reviewer {
-    novice: Novice,
-    person: Option<String>,
-}
-
-impl Reviewer {
-    pub fn new(person: Option<String>) -> io::Result<Reviewer> {
-        Ok(Reviewer { novice: Novice::new()?, person })
-    }
-
+impl Review {
     /// Judges each move of a game, and names its opening. It goes backwards, and carries what each
     /// position shows to the one before it, so that the score only falls at a move that could have
     /// been better.
-    pub fn review(
-        &mut self,
+    pub fn of(
         examiner: &mut Examiner,
         pgn_game: &mut PgnGame,
+        person: Option<&str>,
         mut on_move: impl FnMut(),
     ) -> Review {
         let mut games = pgn_game.games();
@@ -139,7 +128,6 @@ impl Reviewer {
         let mut turns: Vec<Turn> = turns.collect();
 
         examiner.engine.reset();
-        self.novice.forget();
         let mut next = examiner.best_of(&last, Vec::new());
         if last.ending().is_some() && !last.position().is_checkmate() {
             next = Line { score: Score::DRAW, moves: Vec::new(), ..next };
@@ -155,15 +143,15 @@ impl Reviewer {
             let played = Line { score: next.score.backed_up(), moves, ..next };
             next = examiner.judge(game, played, is_book, &mut verdict);
             if !is_book && verdict.mark.is_none() && turn.mv.is_some() && next.moves[0] == turn.mv {
-                verdict.mark = examiner.praise(game, &next, &mut self.novice);
+                verdict.mark = examiner.praise(game, &next);
             }
-            if (examiner.interrupted)() {
+            if examiner.is_stopped() {
                 break;
             }
             turn.verdict = Some(verdict);
             on_move();
         }
-        let is_own = |side| self.person.as_ref().is_none_or(|person| plays(pgn_game, side, person));
+        let is_own = |side| person.is_none_or(|person| plays(pgn_game, side, person));
         Review { turns, time_trouble, is_own: ByColor::new_with(is_own) }
     }
 }

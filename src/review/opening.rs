@@ -31,16 +31,20 @@ pub fn family(pgn_game: &PgnGame) -> Option<&str> {
     pgn_game.known("Opening")?.split([':', ',']).next()
 }
 
+/// A part of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Phase {
+    /// Ten moves, or as long as the opening is known.
     Opening,
+    /// What lies between.
     Middlegame,
+    /// From six pieces on, not counting kings and pawns.
     Endgame,
 }
 
 impl Phase {
-    pub const NAMES: [&str; 3] = ["Opening", "Middlegame", "Endgame"];
+    pub(crate) const NAMES: [&str; 3] = ["Opening", "Middlegame", "Endgame"];
 
     /// A game that is set up from a position often counts its moves from 1, however far it has
     /// come. So there the minor pieces must show that it is still the opening.

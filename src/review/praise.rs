@@ -1,7 +1,5 @@
 //! The two kinds of move that earn praise: a sound sacrifice, and an only move that is not obvious.
 
-use std::io;
-
 use shakmaty::{Role, Square};
 
 use super::judge::loss;
@@ -12,13 +10,14 @@ use crate::analysis::examiner::Examiner;
 use crate::analysis::finding::{Finding, Part, Point, Stake};
 use crate::analysis::material::{self, MaterialDiff};
 use crate::analysis::men::man_at;
-use crate::analysis::words;
+use crate::analysis::{positional, words};
 use crate::board::{Game, Move, Position, see_value};
-use crate::engine::{Engine, Limits};
-use crate::search::{Line, Score};
+use crate::search::{Depth, Line, Request, Score};
 
 /// What a search of this depth finds is obvious.
-const NOVICE_DEPTH: u32 = 3;
+const NOVICE_DEPTH: Depth = 3;
+/// Material that is back after this many plies was never sacrificed.
+const SHAM: usize = 5;
 /// A search that falls short by these winning chances has not seen the point.
 const UNSEEN: f64 = 0.3;
 /// Every other move must lose these winning chances, for one to be the only move.
@@ -30,27 +29,6 @@ const WINNING: i32 = 250;
 /// A sacrifice must beat the other moves by this much, and they must not win as easily as this.
 const NEEDED: i32 = 50;
 const EASY: i32 = 700;
-
-/// An engine that knows nothing of what the real one has seen.
-pub struct Novice(Engine);
-
-impl Novice {
-    pub fn new() -> io::Result<Novice> {
-        let mut engine = Engine::new().map_err(io::Error::other)?;
-        engine.set_option("Hash", "1").map_err(io::Error::other)?;
-        Ok(Novice(engine))
-    }
-
-    pub fn forget(&mut self) {
-        self.0.reset();
-    }
-
-    /// To hit on the move with no idea of what it wins is not to find it.
-    fn finds(&mut self, game: &Game, best: &Line) -> bool {
-        let report = self.0.search(game, &Limits::depth(NOVICE_DEPTH), || false, |_| {});
-        report.best().moves[0] == best.moves[0] && loss(best.score, report.best().score) < UNSEEN
-    }
-}
 
 /// Whether a move does what anyone would: it mates, takes what is free or back, or answers a check.
 fn is_natural(game: &Game, line: &Line) -> bool {
@@ -97,6 +75,15 @@ fn stake(score: Score) -> Stake {
 }
 
 impl Examiner<'_> {
+    /// Whether a shallow search finds a move. To hit on it with no idea of what it wins is not to
+    /// find it.
+    fn is_obvious(&mut self, game: &Game, best: &Line) -> bool {
+        self.scout.forget();
+        let request = Request { depth: NOVICE_DEPTH, ..Request::new(game.clone()) };
+        let found = &self.scout.search(request, self.engine.weights())[0];
+        found.moves[0] == best.moves[0] && loss(best.score, found.score) < UNSEEN
+    }
+
     /// The line in which the piece is taken, if the material stays given up and the game is not lost.
     fn offer(&mut self, game: &Game, mv: Move, capture: Move) -> Option<(Finding, Branch)> {
         let reply = self.best_of(&game.after(&[mv]), vec![capture]);
@@ -109,18 +96,24 @@ impl Examiner<'_> {
         let answered = game.after(&line.moves[..line.moves.len().min(3)]);
         let diff = MaterialDiff::between(game.position(), answered.position(), branch.mover());
         let piece = man_at(branch.position(1), line.moves[1].to())?;
-        let finding = Finding::new(Part::Played, branch.quote(0, 1), Point::Offer(piece));
+        let comes_back = branch.moves.len() >= SHAM
+            && MaterialDiff::between(game.position(), branch.position(SHAM), branch.mover())
+                .pawns()
+                >= 0
+            && branch.diff().pawns() >= 0;
+        let point = if comes_back { Point::ShamOffer(piece) } else { Point::Offer(piece) };
+        let finding = Finding::new(Part::Played, branch.quote(0, 1), point);
         (diff.pawns() < 0 && line.score.value() > LOST).then_some((finding, branch))
     }
 
     /// `best` is the best line, and starts with the move that was played.
-    pub(super) fn praise(&mut self, game: &Game, best: &Line, novice: &mut Novice) -> Option<Mark> {
+    pub(super) fn praise(&mut self, game: &Game, best: &Line) -> Option<Mark> {
         let mv = best.moves[0];
         let captures = (best.score.value() > LOST).then(|| acceptances(game, mv))?;
         let offers =
             captures.into_iter().filter_map(|it| self.at(0.5, |quick| quick.offer(game, mv, it)));
         let offer = offers.min_by_key(|(_, taken)| taken.score);
-        if offer.is_none() && (is_natural(game, best) || novice.finds(game, best)) {
+        if offer.is_none() && (is_natural(game, best) || self.is_obvious(game, best)) {
             return None;
         }
         let rival = self.at(0.25, |quick| quick.best_but(game, mv))?;
@@ -139,13 +132,16 @@ impl Examiner<'_> {
         let threat = self.threat(game, -own);
         let explanation = self.explain(game, mv, &lines, threat.as_ref());
         let comparison = explanation.comparison.as_ref().expect("there are two lines");
-        let mut merits: Vec<Finding> = explanation.all_findings().take(1).cloned().collect();
+        let mut merits: Vec<Finding> = explanation.findings().take(1).cloned().collect();
         let (judgement, head, sequel, tail) = match offer {
             Some((finding, taken)) => {
                 merits.retain(|merit| {
                     matches!((merit.part, &merit.point), (Part::Played, Point::Mate(_)))
                 });
-                let tail = merits.is_empty().then(|| words::acceptance(&taken, stake(taken.score)));
+                let gain = taken.prize(Part::Played).or_else(|| positional::of_line(&taken, 3));
+                let tail = merits
+                    .is_empty()
+                    .then(|| words::acceptance(&taken, stake(taken.score), gain.as_ref()));
                 let sequel = if merits.is_empty() { &taken } else { &comparison.better };
                 (Judgement::Brilliant, finding, sequel.moves.clone(), tail)
             }

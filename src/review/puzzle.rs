@@ -27,7 +27,7 @@ impl Examiner<'_> {
                 || (mates(&best) && !(is_first && mates(&second)))
                 || (is_only_mate && !is_first)
         });
-        (is_clear && !(self.interrupted)()).then_some(best)
+        (is_clear && !self.is_stopped()).then_some(best)
     }
 
     /// It goes on while the solver has one clear move, and ends with a move of his.

@@ -38,7 +38,7 @@ impl Review {
     pub fn answers(&self, examiner: &mut Examiner) -> Vec<Vec<Move>> {
         let answers = self.turns.iter().map(|turn| {
             let better = turn.mark()?.better.as_ref()?;
-            let is_wanted = self.is_own[turn.side()] && !(examiner.interrupted)();
+            let is_wanted = self.is_own[turn.side()] && !examiner.is_stopped();
             let (score, moves) = (better.score.for_side(turn.side()), better.moves.clone());
             let best = Line { depth: 0, selective_depth: 0, score, bound: Bound::Exact, moves };
             is_wanted.then(|| examiner.good_moves(turn, &best))

@@ -1,8 +1,12 @@
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use shakmaty::Color;
 
 use super::opening::Phase;
 use super::summary::Summary;
-use super::{Review, Reviewer, clock, notes};
+use super::{Review, clock, notes};
 use crate::analysis::examiner::Examiner;
 use crate::board::Move;
 use crate::engine::{Engine, Limits};
@@ -26,9 +30,8 @@ fn with_review<T>(
     work: impl FnOnce(&mut Examiner, PgnGame, Review) -> T,
 ) -> T {
     let (mut pgn_game, engine) = (read(pgn), &mut Engine::new().unwrap());
-    let examiner = &mut Examiner { engine, limits: &Limits::nodes(nodes), interrupted: &|| false };
-    let review =
-        Reviewer::new(person.map(str::to_owned)).unwrap().review(examiner, &mut pgn_game, || {});
+    let examiner = &mut Examiner::new(engine, Limits::nodes(nodes)).unwrap();
+    let review = Review::of(examiner, &mut pgn_game, person, || {});
     work(examiner, pgn_game, review)
 }
 
@@ -159,12 +162,11 @@ fn the_summary_counts_a_persons_faults_by_kind_phase_opening_and_clock() {
 #[test]
 fn a_review_that_is_cut_short_claims_no_accuracy() {
     let (mut pgn_game, engine, judged) =
-        (read(SCHOLAR), &mut Engine::new().unwrap(), std::cell::Cell::new(0));
-    let examiner =
-        &mut Examiner { engine, limits: &Limits::depth(2), interrupted: &|| judged.get() == 2 };
-    let review = Reviewer::new(None)
-        .unwrap()
-        .review(examiner, &mut pgn_game, || judged.update(|count| count + 1));
+        (read(SCHOLAR), &mut Engine::new().unwrap(), Arc::new(AtomicUsize::new(0)));
+    let watched = judged.clone();
+    let limits = Limits::depth(2).or(Limits::until_told(move || watched.load(Relaxed) == 2));
+    let examiner = &mut Examiner::new(engine, limits).unwrap();
+    let review = Review::of(examiner, &mut pgn_game, None, || _ = judged.fetch_add(1, Relaxed));
     assert!(review.is_partial() && review.accuracy(Color::White).is_none());
     notes::add(&mut pgn_game, &review);
     assert!(pgn_game.to_string().contains("Nf6??"));
@@ -265,4 +267,12 @@ fn a_puzzle_shows_every_mate_at_its_end() {
         review.puzzles(examiner, &pgn_game)[0].to_string()
     });
     assert!(["Nh6#", "Ne7#", "Qg7#"].iter().all(|mate| puzzle.contains(mate)), "{puzzle}");
+}
+
+#[test]
+fn a_queen_that_a_fork_wins_back_is_not_sacrificed() {
+    let found =
+        marks("[FEN \"r1bqkb1r/pp3ppp/2n5/1N1n4/8/8/PPP2PPP/R1BQKB1R w KQkq -\"] 1. Qxd5", 20_000);
+    let reason = &found[0].1;
+    assert!(!reason.contains("sacrifices") && reason.contains("Nc7+ forks the king"), "{reason}");
 }

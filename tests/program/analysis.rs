@@ -24,7 +24,28 @@ fn analyze_shows_the_board_and_a_numbered_line_for_each_depth() {
 fn scores_for_programs_are_from_whites_side() {
     let answer =
         json(&run(&["analyze", "--moves", "f3", "e5", "g4", "--depth", "3", "--json"], "").stdout);
-    assert_eq!(answer["lines"][0], json(r#"{"score":{"mate":-1},"san":["Qh4#"],"uci":["d8h4"]}"#));
+    assert_eq!(
+        answer["lines"][0],
+        json(
+            r#"{"score":{"mate":-1},"wdl":[0,0,1000],"depth":3,"san":["Qh4#"],"uci":["d8h4"],"text":"2... Qh4#"}"#
+        )
+    );
+}
+
+#[test]
+fn a_move_of_a_game_in_a_file_can_be_explained_and_its_lines_given_reasons() {
+    let games = "1. d4 *\n\n{ A title }\n\n1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0\n";
+    let ask =
+        |words: &str| run(&Vec::from_iter(format!("{words} --pgn - --depth 5").split(' ')), games);
+    let explained = json(&ask("explain --game 2 --at 3... --json").stdout);
+    assert!(explained["move"]["text"].as_str().unwrap().contains("It allows mate in 1: 4. Qxf7#"));
+    let lines = ask("analyze --game 2 --at 4 --lines 2 --why").stdout;
+    assert!(
+        lines.contains("Qxf7# (#1)\n  It is mate.\n") && lines.contains("It misses mate in 1"),
+        "{lines}"
+    );
+    assert!(ask("analyze --game 2 --at 9b").stderr.contains("game 2 runs from 1. to 4..."));
+    assert!(ask("explain --game 3").stderr.contains("there is no game 3, since it holds 2"));
 }
 
 #[test]

@@ -111,6 +111,6 @@ fn a_worse_move_allows_the_opponents_motif() {
     assert_eq!(crate::analysis::square_names(motif.squares()), ["e7", "c8", "g8"]);
     assert_eq!(
         comparison.flaws()[0].clause(),
-        "loses a rook to 2. Ne7+, which forks the king and the rook on c8"
+        "loses a rook to 2. Ne7+, which forks the king and the rook on c8: 2... Kf7 3. Nxc8"
     );
 }

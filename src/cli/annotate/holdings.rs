@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::hash::{BuildHasher, Hash, RandomState};
 
-use super::source;
 use crate::cli::arguments::Decoding;
+use crate::cli::source;
 use crate::formats::archive;
 use crate::formats::pgn::{Note, PgnGame, RawGame, RawGames};
 use crate::review::authorship;

@@ -4,7 +4,6 @@ mod holdings;
 mod json;
 mod outputs;
 mod roster;
-mod source;
 mod summary;
 
 use std::fmt;
@@ -18,15 +17,15 @@ use super::arguments::{Decoding, Effort};
 use super::input::{self, Input};
 use super::interrupt::{INTERRUPTED, Interrupt};
 use super::output::Status;
+use super::source::{self, Text};
 use super::{Failure, FileContext, terminal};
 use crate::analysis::examiner::Examiner;
-use crate::engine::{Engine, Limits};
 use crate::formats::pgn::{PgnGame, RawGame};
+use crate::library::GameReview;
 use crate::review::summary::Summary;
-use crate::review::{Reviewer, authorship, notes, page};
+use crate::review::{Review, authorship, notes, page};
 use outputs::Outputs;
 use roster::Roster;
-use source::Text;
 
 const USUAL_TIME: Duration = Duration::from_millis(100);
 
@@ -75,9 +74,7 @@ impl fmt::Display for Origin<'_> {
 
 struct Annotator<'a> {
     args: &'a Args,
-    engine: Engine,
-    limits: Limits,
-    reviewer: Reviewer,
+    examiner: Examiner<'a>,
     bar: ProgressBar,
     outputs: Outputs,
     summary: Summary,
@@ -100,10 +97,8 @@ impl Annotator<'_> {
             had_notes = true;
         }
         let share = (raw.text.len() / (pgn_game.main.plies.len() + 1)) as u64;
-        let interrupted = &|| Interrupt::watch().is_raised();
-        let examiner =
-            &mut Examiner { engine: &mut self.engine, limits: &self.limits, interrupted };
-        let review = self.reviewer.review(examiner, &mut pgn_game, || self.bar.inc(share));
+        let (examiner, person) = (&mut self.examiner, self.args.player.as_deref());
+        let review = Review::of(examiner, &mut pgn_game, person, || self.bar.inc(share));
         self.roster.add(&pgn_game);
         self.summary.add(self.games, &pgn_game, &review);
         self.outputs.add_to_report(|| page::game(&pgn_game, &review, &review.answers(examiner)));
@@ -112,9 +107,9 @@ impl Annotator<'_> {
             self.puzzles += puzzles.len();
             puzzles.iter().for_each(|puzzle| out.add(&format!("{puzzle}\n")));
         }
-        self.bar.suspend(|| terminal::pass_on_notices(&mut self.engine));
+        self.bar.suspend(|| terminal::pass_on_notices(self.examiner.engine));
         if self.args.json {
-            json::game(json::place(self.games, origin, raw), &pgn_game, &review)
+            json::line(self.games, origin, raw, Ok(&GameReview::new(&pgn_game, &review)))
         } else if review.is_partial() && had_notes {
             // A whole earlier review is worth more than a part of this one.
             self.copy(raw)
@@ -151,11 +146,7 @@ impl Annotator<'_> {
         self.unread += 1;
         let name = Origin { file: origin.file.file_name().unwrap_or_default().as_ref(), ..origin };
         self.outputs.add_to_report(|| page::unread(&format!("{name}, line {line}: {cause}")));
-        if self.args.json {
-            json::unread(json::place(number, origin, raw), &cause)
-        } else {
-            self.copy(raw)
-        }
+        if self.args.json { json::line(number, origin, raw, Err(&cause)) } else { self.copy(raw) }
     }
 
     fn take_text(
@@ -262,11 +253,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut roster = Roster::new(args.player.clone());
     roster.look_ahead(&args.files, args.decoding)?;
     let limits = args.effort.limits(USUAL_TIME);
+    let mut engine = args.effort.engine(&limits, super::core_count())?;
     let annotator = Annotator {
         args,
-        engine: args.effort.engine(&limits, super::core_count())?,
-        limits,
-        reviewer: Reviewer::new(args.player.clone())?,
+        examiner: Examiner::new(&mut engine, limits.or(Interrupt::limit()))?,
         outputs,
         bar: terminal::file_bar(length),
         summary: Summary::default(),

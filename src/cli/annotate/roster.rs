@@ -6,10 +6,10 @@ use std::path::PathBuf;
 
 use shakmaty::Color;
 
-use super::source;
 use crate::analysis::side_name;
 use crate::cli::Failure;
 use crate::cli::arguments::Decoding;
+use crate::cli::source;
 use crate::formats::pgn::PgnGame;
 use crate::review::plays;
 use crate::text::excerpt;

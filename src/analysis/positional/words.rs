@@ -1,21 +1,23 @@
-//! Deeds in a player's words.
+//! Effects in a player's words.
 
 use shakmaty::Role;
 
-use super::{Act, Deed};
+use super::{Act, Effect};
 use crate::analysis::side_name;
 use crate::board::geometry::edge_distance;
 use crate::board::role_name;
 
-impl Deed {
+impl Effect {
     /// What the move does, such as `develops the knight`.
     pub fn predicate(&self) -> String {
         let (man, side) = (self.man, side_name(self.side));
         let (role, square, file) = (role_name(man.role), man.square, man.square.file());
         let is_on_rim = man.role == Role::Knight && edge_distance(file) == 0;
+        let against = self.target.map_or(String::new(), |target| format!(", against {target}"));
         match self.act {
             Act::ExposesKing => format!("exposes {side}'s king, by loosening its pawn cover"),
             Act::GivesUpCastling => "gives up castling, and leaves the king unsafe".to_owned(),
+            Act::StaysInCenter => format!("leaves {side}'s king in the center"),
             Act::CastlesIntoDanger => "castles into danger".to_owned(),
             Act::WalksIntoDanger => format!("puts the king on {square}, where it is less safe"),
             Act::RemovesGuard => format!("takes the {role} away from the defence of the king"),
@@ -32,42 +34,55 @@ impl Deed {
                 format!("trades queens, and so takes the pressure off {side}'s king")
             }
             Act::Retreats => format!("retreats the {role} to a passive square on {square}"),
+            Act::Misplaces if man.role == Role::King => {
+                "takes the king away from the center".to_owned()
+            }
             Act::Misplaces if is_on_rim => {
                 "puts the knight on the rim, where it does little".to_owned()
             }
-            Act::Misplaces => format!("puts the {role} on {square}, where it is less active"),
+            Act::Misplaces => format!("puts the {role} on {square}, where it has less scope"),
             Act::LeavesOutpost => format!("gives up the {role}'s outpost"),
             Act::LeavesFile => "takes the rook off its open file".to_owned(),
-            Act::Blocks => format!("gets in the way of {side}'s own {role} on {square}"),
+            Act::Blocks => format!("shuts in {side}'s own {role} on {square}"),
+            Act::Sidelines => format!("leaves {man} out of play"),
             Act::Develops => format!("develops the {role}"),
             Act::TakesOutpost => format!("puts the {role} on an outpost on {square}"),
             Act::TakesFile => format!("takes the open {file}-file"),
-            Act::Invades => format!("breaks into the enemy camp with the {role}"),
-            Act::Centralises => format!("brings the {role} to the center"),
+            Act::TakesHalfOpenFile => format!("takes the half-open {file}-file{against}"),
+            Act::TakesDiagonal => format!("puts the bishop on the long diagonal{against}"),
+            Act::Invades => format!("breaks into the enemy camp with the {role}{against}"),
+            Act::Centralises => format!("brings the {role} to the center{against}"),
+            Act::Activates if let Some(target) = self.target => {
+                format!("turns the {role} against {target}")
+            }
             Act::Activates if man.role == Role::King => "activates the king".to_owned(),
-            Act::Activates => format!("brings the {role} to a more active square"),
+            Act::Activates => format!("gives the {role} more room on {square}"),
             Act::Frees => format!("opens a line for {side}'s {role} on {square}"),
             Act::Restricts => format!("shuts in {side}'s {role} on {square}"),
             Act::Chases => format!("gains time by attacking {man}"),
             Act::Pins => format!("pins {man}"),
             Act::Attacks => format!("attacks {man}"),
-            Act::Takes => format!("takes {man}"),
+            Act::WalksIntoPin => format!("puts the {role} into a pin"),
+            Act::Unpins => format!("lets {man} out of its pin"),
+            Act::AttacksPinned => format!("attacks the pinned {role} on {square}"),
             Act::Isolates => format!("leaves {side} with an isolated pawn on {square}"),
             Act::Doubles => format!("leaves {side} with doubled pawns on the {file}-file"),
+            Act::HoldsBack => format!("leaves {side} with a backward pawn on {square}"),
+            Act::LeavesHole => format!("gives up {square}, which no pawn can guard any more"),
             Act::MendsPawns => format!("undoubles {side}'s {file}-pawns"),
             Act::MakesPasser => format!("gives {side} a passed pawn on {square}"),
             Act::PushesPasser => format!("advances the passed {file}-pawn"),
             Act::Blockades => format!("blockades the passed pawn on {square}"),
             Act::TakesCenter => "gains space in the center".to_owned(),
-            Act::StrikesCenter => "strikes at the center".to_owned(),
+            Act::StrikesCenter => format!("strikes at {side}'s center pawn on {square}"),
             Act::Breaks => format!("challenges {man} with a pawn break"),
             Act::GivesUpCenter => "gives up the center".to_owned(),
+            Act::ReleasesTension => "releases the tension in the center".to_owned(),
             Act::EndsBishopPair => format!("costs {side} the bishop pair"),
-            Act::Trades if man.role == Role::Queen => format!("trades queens, which suits {side}"),
-            Act::Trades => format!("trades off the {role}, which suits {side}"),
             Act::TradesDown => format!("trades pieces while {side} is ahead in material"),
             Act::TradesUnevenly => {
-                format!("trades {side}'s strong {role} on {square} for a weaker piece")
+                let other = self.target.map_or("piece", |other| role_name(other.role));
+                format!("trades {side}'s active {role} on {square} for a less active {other}")
             }
             Act::EntersPawnEnding => format!("trades into a pawn ending that suits {side}"),
         }
@@ -79,16 +94,15 @@ impl Deed {
         match self.act {
             ExposesKing | GivesUpCastling | CastlesIntoDanger | WalksIntoDanger | RemovesGuard
             | OpensKing | StopsCastling | AttacksKing | Castles | SheltersKing | GuardsKing
-            | EndsAttack => "king-safety",
-            Retreats | Misplaces | LeavesOutpost | LeavesFile | Blocks | Develops
-            | TakesOutpost | TakesFile | Invades | Centralises | Activates | Frees | Restricts => {
-                "piece-activity"
-            }
-            Chases | Pins | Attacks | Takes => "initiative",
-            Breaks | Isolates | Doubles | MendsPawns => "pawn-structure",
+            | EndsAttack | StaysInCenter => "king-safety",
+            Retreats | Misplaces | LeavesOutpost | LeavesFile | Blocks | Sidelines | Develops
+            | TakesOutpost | TakesFile | Invades | Centralises | Activates | Frees | Restricts
+            | TakesHalfOpenFile | TakesDiagonal => "piece-activity",
+            Chases | Pins | WalksIntoPin | Unpins | Attacks | AttacksPinned => "initiative",
+            Breaks | Isolates | Doubles | HoldsBack | MendsPawns | LeavesHole => "pawn-structure",
             MakesPasser | PushesPasser | Blockades => "passed-pawn",
-            TakesCenter | StrikesCenter | GivesUpCenter => "center",
-            EndsBishopPair | Trades | TradesDown | TradesUnevenly | EntersPawnEnding => "trade",
+            TakesCenter | StrikesCenter | GivesUpCenter | ReleasesTension => "center",
+            EndsBishopPair | TradesDown | TradesUnevenly | EntersPawnEnding => "trade",
         }
     }
 }

@@ -1,6 +1,8 @@
-use super::step::Step;
-use super::{candidates, of_worse};
-use crate::analysis::tests::{compare, compare_with};
+use super::{Step, candidates};
+use crate::analysis::comparison::Comparison;
+use crate::analysis::finding::Finding;
+use crate::analysis::sample::Samples;
+use crate::analysis::tests::{compare, frozen, sample};
 use crate::analysis::words::sentences;
 use crate::board::Game;
 use crate::board::tests::{game, play};
@@ -8,21 +10,34 @@ use crate::search::Score;
 
 const CASTLED: &str = "r1bq1rk1/ppp2ppp/2n2n2/3p4/3P4/2NB1N2/PPP2PPP/R2Q1RK1 w - - 1 9";
 const UNCASTLED: &str = "rnbqk2r/ppp1bppp/3p1n2/4p3/2B1P3/3P1N2/PPP2PPP/RNBQK2R w KQkq - 1 5";
+const BESIEGED: &str = "r4rk1/ppp2ppp/3b4/7q/8/2N2N2/PPP2PPP/R2Q1RK1 w - - 1 9";
 const OUTPOST: &str = "r2q2k1/pp3ppp/3p4/3Np3/4P3/5N2/PP3PPP/2RQ1RK1 w - - 1 20";
 
+fn of_worse(comparison: &Comparison) -> Vec<Finding> {
+    super::of_worse(&comparison.as_samples()).0
+}
+
+/// The reason that some continuations give, with frozen weights.
+fn told(fen: &str, rows: &str, better: &[&str], worse: &[&str]) -> String {
+    let (start, baseline) = (game(fen), frozen(rows));
+    let [better, worse] = [better, worse].map(|lines| sample(&start, lines, &baseline).into());
+    sentences("This", &super::of_worse(&Samples { better, worse }).0)
+}
+
 /// All that the board shows of the first move of a line, when it does its side good or harm.
-fn deeds(fen: &str, line: &str, other: &str, is_gain: bool) -> Vec<String> {
+fn effects(fen: &str, line: &str, other: &str, is_gain: bool) -> Vec<String> {
     let comparison = compare(&game(fen), (line, Score::DRAW), (other, Score::DRAW));
     let gainer = comparison.better.mover() ^ !is_gain;
-    let step = Step::new(&comparison.better, &comparison.worse, 0, gainer);
-    candidates(&step).iter().map(|(deed, _)| deed.predicate()).collect()
+    let step = Step::new(&comparison.better, 0, gainer).unwrap();
+    candidates(&step).iter().map(|(effect, _)| effect.predicate()).collect()
 }
 
 fn check(cases: &[(&str, &str, &str, &str)], is_gain: bool) {
-    for (fen, line, other, words) in cases {
-        let found = deeds(fen, line, other, is_gain);
-        assert!(found.iter().any(|deed| deed == words), "{line}: {found:?}");
-    }
+    let missing = cases.iter().filter_map(|(fen, line, other, words)| {
+        let found = effects(fen, line, other, is_gain);
+        (!found.iter().any(|effect| effect == words)).then(|| format!("{line}: {words}: {found:?}"))
+    });
+    assert_eq!(Vec::from_iter(missing), [""; 0]);
 }
 
 #[test]
@@ -36,13 +51,18 @@ fn the_board_shows_the_harm_that_a_move_does() {
             (UNCASTLED, "Ke2", "a3", "gives up castling, and leaves the king unsafe"),
             (UNCASTLED, "O-O", "a3", "castles into danger"),
             (CASTLED, "Kh1", "a3", "puts the king on h1, where it is less safe"),
-            (CASTLED, "Ne5", "a3", "takes the knight away from the defence of the king"),
+            (BESIEGED, "Nd4", "a3", "takes the knight away from the defence of the king"),
             (CASTLED, "Nb1", "a3", "retreats the knight to a passive square on b1"),
             (CASTLED, "Na4", "a3", "puts the knight on the rim, where it does little"),
-            (CASTLED, "Ba6", "a3", "puts the bishop on a6, where it is less active"),
+            (
+                "4k3/p7/8/8/3B4/8/P7/4K3 w - -",
+                "Bh8",
+                "a3",
+                "puts the bishop on h8, where it has less scope",
+            ),
             (OUTPOST, "Ne3", "a3", "gives up the knight's outpost"),
             (OUTPOST, "Rb1", "a3", "takes the rook off its open file"),
-            (UNCASTLED, "Nbd2", "a3", "gets in the way of White's own bishop on c1"),
+            (UNCASTLED, "Nbd2", "a3", "shuts in White's own bishop on c1"),
             (doubled, "Nxd5 cxd5", "a3", "undoubles Black's c-pawns"),
             (
                 "rnbqkb1r/ppp2ppp/3p1n2/4p3/3PP3/2N5/PPP2PPP/R1BQKBNR b KQkq - 1 4",
@@ -52,7 +72,20 @@ fn the_board_shows_the_harm_that_a_move_does() {
             ),
             (pin, "Bxc3 dxc3", "a6", "costs Black the bishop pair"),
             (two_rooks, "Rxd1+ Rxd1", "a6", "trades pieces while White is ahead in material"),
-            (two_rooks, "Rxd1+ Rxd1", "a6", "trades off the rook, which suits White"),
+            (
+                "r3qrk1/2p2pp1/p1pbpn1p/3pNb2/3P4/2P1P1B1/PP1N1PPP/R2Q1RK1 w - -",
+                "f4",
+                "a3",
+                "gives up e4, which no pawn can guard any more",
+            ),
+            (
+                "r3qrk1/2p2pp1/p1pbpn1p/3pNb2/3P4/2P1P1B1/PP1N1PPP/R2Q1RK1 w - -",
+                "f4",
+                "a3",
+                "shuts in White's own bishop on g3",
+            ),
+            (UNCASTLED, "a3 a6", "h3", "leaves White's king in the center"),
+            ("8/2kn3R/8/8/8/8/8/2K5 w - -", "Rh6", "Kb1", "lets the knight on d7 out of its pin"),
             (
                 "3rk3/p4ppp/8/8/8/8/P4PPP/3R2K1 w - - 1 20",
                 "Rxd8+ Kxd8",
@@ -63,7 +96,7 @@ fn the_board_shows_the_harm_that_a_move_does() {
                 "rn1q2k1/pp2bppp/3p4/3Np3/4P3/8/PP3PPP/2RQ1RK1 w - - 1 20",
                 "Nxe7+ Qxe7",
                 "a3",
-                "trades White's strong knight on d5 for a weaker piece",
+                "trades White's active knight on d5 for a less active bishop",
             ),
         ],
         false,
@@ -111,7 +144,7 @@ fn the_board_shows_the_good_that_a_move_does() {
             ),
             (UNCASTLED, "O-O", "a3", "castles the king into safety"),
             (CASTLED, "Kh1", "a3", "takes the king to a safer square on h1"),
-            (CASTLED, "Ne2", "a3", "brings the knight to the defence of the king"),
+            (BESIEGED, "Ne2", "a3", "brings the knight to the defence of the king"),
             (
                 queens,
                 "Qxd8+ Rxd8",
@@ -128,8 +161,13 @@ fn the_board_shows_the_good_that_a_move_does() {
                 "puts the knight on an outpost on d5",
             ),
             (CASTLED, "Re1", "a3", "takes the open e-file"),
-            (OUTPOST, "Rc7", "a3", "breaks into the enemy camp with the rook"),
-            (OUTPOST, "Qb3", "a3", "brings the queen to a more active square"),
+            (
+                OUTPOST,
+                "Rc7",
+                "a3",
+                "breaks into the enemy camp with the rook, against the pawn on f7",
+            ),
+            (OUTPOST, "Qb3", "a3", "turns the queen against the pawn on b7"),
             (OUTPOST, "Qb3", "a3", "attacks the pawn on b7"),
             (passer, "Kd2", "g3", "activates the king"),
             (passer, "Ne5", "g3", "brings the knight to the center"),
@@ -152,10 +190,10 @@ fn the_board_shows_the_good_that_a_move_does() {
                 "pins the knight on f6",
             ),
             (
-                "rnbqkb1r/pppp1ppp/5n2/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3",
-                "Nxe5",
+                "3q1rk1/pp1b2b1/1n4pp/4pp2/4N2P/4QP2/PP4P1/1K1R1B1R w - -",
+                "Nc5",
                 "a3",
-                "takes the pawn on e5",
+                "attacks the pinned bishop on d7",
             ),
             (
                 "4k3/1p4pp/8/2P5/8/8/6PP/4K3 w - - 1 30",
@@ -171,26 +209,51 @@ fn the_board_shows_the_good_that_a_move_does() {
             ),
             (passer, "a5", "g3", "advances the passed a-pawn"),
             (passer, "Nd4", "g3", "blockades the passed pawn on d5"),
-            (pin, "d4", "a3", "strikes at the center"),
+            (pin, "d4", "a3", "strikes at Black's center pawn on e5"),
         ],
         true,
     );
 }
 
 #[test]
-fn a_deed_is_only_told_if_it_lasts_and_the_other_line_lacks_it() {
-    let start = game("4k3/pp3ppp/3p4/4p3/4P3/2N5/PP3PPP/4K3 w - - 1 1");
-    let told = |better: &str, worse: &str| {
-        let (better, worse) = ((better, Score::estimate(340)), (worse, Score::estimate(300)));
-        sentences(
-            "This",
-            &of_worse(&compare_with(&start, better, worse, "outpost.knight 0,0 40,40")),
+fn an_effect_is_only_told_if_it_lasts_and_the_other_continuations_lack_it() {
+    let told = |better: &[&str], worse: &[&str]| {
+        told(
+            "4k3/pp3ppp/3p4/4p3/4P3/2N5/PP3PPP/4K3 w - - 1 1",
+            "outpost.knight 0,0 40,40",
+            better,
+            worse,
         )
     };
+    let (stays, leaves, waits) = ("Nd5 Kd7 h3 h6", "Nd5 Kd7 Nc3 h6", "h3 Kd7 h4 h6");
     let outpost = "This misses 1. Nd5, which puts the knight on an outpost on d5.";
-    assert_eq!(told("Nd5 Kd7 h3 h6", "h3 Kd7 h4 h6"), outpost);
-    assert_eq!(told("Nd5 Kd7 Nc3 h6", "h3 Kd7 h4 h6"), "");
-    assert_eq!(told("Nd5 Kd7 h3 h6", "h3 Kd7 Nd5 h6"), "");
+    assert_eq!(told(&[stays; 4], &[waits; 4]), outpost);
+    assert_eq!(told(&[stays; 2], &[waits, "h3 Kd7 Nd5 h6"]), "");
+    assert_eq!(told(&[leaves], &["h3 Kd7 Nd5 h6"]), "");
+}
+
+#[test]
+fn a_guard_that_leaves_or_a_move_that_prevents_is_named() {
+    let fen = "4k3/pp3ppp/2n5/4p3/4P3/3P1N2/PP3PPP/4K3 w - - 1 1";
+    let (rows, better) = ("outpost.knight 0,0 40,40", ["h3 h6 a3 a6"]);
+    let outpost = "1... Nd4, which puts the knight on an outpost on d4.";
+    assert_eq!(told(fen, rows, &better, &["Nh4 Nd4 a3 a6"]), format!("This allows {outpost}"));
+    let fen = "4k3/pp3ppp/2n5/8/8/4B3/PP3PPP/4K3 w - - 1 1";
+    let rows = "outpost.knight 40,40 40,40";
+    let center = "1... Nd4, which brings the knight to the center.";
+    assert_eq!(
+        told(fen, rows, &better, &["Bf4 Nd4 a3 a6"]),
+        format!("This stops guarding d4, and allows {center}")
+    );
+    assert_eq!(
+        told(
+            &fen.replace("4B3/PP3PPP/4K3", "8/PP3PPP/2B1K3"),
+            rows,
+            &["Be3 h6 a3 a6"],
+            &["h3 Nd4 a3 a6"]
+        ),
+        format!("This allows {center} Instead, 1. Be3 prevents 1... Nd4.")
+    );
 }
 
 #[test]
@@ -203,8 +266,8 @@ fn a_routine_reply_is_not_something_that_a_move_allows() {
 #[test]
 fn a_trade_that_both_lines_have_or_a_plain_recapture_explains_nothing() {
     let queens = "r2q2k1/pp3ppp/8/8/8/8/PP3PPP/R2Q2K1 w - - 1 20";
-    let found = deeds(queens, "Qxd8+ Rxd8", "h3 Qxd1+ Rxd1", true);
-    assert!(!found.iter().any(|deed| deed.starts_with("trades queens")), "{found:?}");
+    let rows = &format!("king-open-lines.with-queen{}", " -50,-50".repeat(21));
+    assert_eq!(told(queens, rows, &["Qxd8+ Rxd8 h3 h6"], &["h3 Qxd1+ Rxd1 h6"]), "");
     for (fen, better, worse) in [
         ("2r5/5pkp/6p1/1RB5/1P6/8/1br2PPP/1R4K1 b - - 1 28", "Rd8 g3", "Rc1+ Rxc1 Bxc1 g3"),
         ("6k1/5p2/8/6p1/5P2/8/4N3/b5K1 b - - 1 30", "f6 Kg2", "gxf4 Nxf4 Kg7 Kg2"),
@@ -227,13 +290,13 @@ fn a_move_does_not_miss_what_it_does_nor_unguard_a_king_without_queens() {
     let comparison = compare(&start, ("Be3 a6", Score::estimate(60)), ("Bd2 a6", Score::DRAW));
     assert!(!sentences("This", &of_worse(&comparison)).contains("develops"));
     let fen = "r1b1kb1r/pppp1ppp/2n1p3/4N3/3P2q1/4n3/PPP1BPPP/RN1Q1RK1 w kq - 0 9";
-    let found = deeds(fen, "Bxg4 Nxd1 Rxd1 Nxe5 dxe5", "fxe3", false);
-    assert!(!found.iter().any(|deed| deed.contains("defence")), "{found:?}");
+    let found = effects(fen, "Bxg4 Nxd1 Rxd1 Nxe5 dxe5", "fxe3", false);
+    assert!(!found.iter().any(|effect| effect.contains("defence")), "{found:?}");
 }
 
 #[test]
 fn a_piece_in_an_exchange_attacks_nothing() {
     let fen = "1r3k2/5p1p/2p1pp2/P2n4/2r5/P1N2PK1/2R2P1P/2R5 w - - 8 29";
-    let found = deeds(fen, "Nxd5 Rxc2 Rxc2 cxd5", "Ne4", true);
-    assert!(!found.iter().any(|deed| deed.starts_with("attacks")), "{found:?}");
+    let found = effects(fen, "Nxd5 Rxc2 Rxc2 cxd5", "Ne4", true);
+    assert!(!found.iter().any(|effect| effect.starts_with("attacks")), "{found:?}");
 }

@@ -5,12 +5,12 @@ use std::cmp::Reverse;
 use serde::Serialize;
 use shakmaty::{Color, Role};
 
-use super::baseline::Baseline;
-use super::{side_name, square_names};
+use crate::analysis::baseline::Baseline;
+use crate::analysis::{side_name, square_names};
 use crate::board::{Position, role_name};
 use crate::eval::{Entry, Family, Theme};
 
-/// One line of a [`Statement`].
+/// One line of a [`Ledger`].
 #[derive(Clone, Debug, Serialize)]
 pub struct Term {
     /// Such as `king safety`.
@@ -33,13 +33,16 @@ pub struct Term {
 /// The ledger: the whole evaluation of a position, as terms that add up to it exactly.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Statement {
+pub struct Ledger {
     /// The evaluation for White, in centipawns.
     pub cp: i32,
     /// The part of every term that drawish material leaves, from 0 to 1.
     pub scale: f64,
     /// By family, and largest first.
     pub terms: Vec<Term>,
+    /// Also those that round to nothing, or that the other side has too.
+    #[serde(skip)]
+    pub(super) entries: Vec<Entry>,
 }
 
 fn term(entry: &Entry) -> Term {
@@ -100,8 +103,8 @@ fn exact_terms(position: &Position, entries: &[Entry]) -> Vec<(Term, f64)> {
     terms
 }
 
-impl Statement {
-    pub(crate) fn of(position: &Position, baseline: &Baseline) -> Statement {
+impl Ledger {
+    pub(crate) fn of(position: &Position, baseline: &Baseline) -> Ledger {
         let ledger = baseline.ledger(position);
         let mut exact = exact_terms(position, &ledger.entries);
 
@@ -124,6 +127,6 @@ impl Statement {
         terms.sort_by_key(|term| {
             (families.iter().position(|&family| family == term.family), Reverse(term.cp.abs()))
         });
-        Statement { cp, scale: ledger.blend.winnability(), terms }
+        Ledger { cp, scale: ledger.blend.winnability(), terms, entries: ledger.entries }
     }
 }

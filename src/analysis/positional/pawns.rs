@@ -1,0 +1,103 @@
+//! Effects that change the pawns.
+
+use shakmaty::{Bitboard, Color, File, Role, Square};
+
+use super::{Act, Candidate, Measure, Step};
+use crate::analysis::men::{Man, holes, reach};
+use crate::board::Position;
+use crate::board::geometry::{edge_distance, files_of, forward, relative_rank};
+use crate::eval::Theme;
+
+fn pawn(square: Square) -> Man {
+    Man { role: Role::Pawn, square }
+}
+
+/// A pawn that the step gives a feature, and that keeps it to the end of the line.
+fn gained(step: &Step, theme: Theme, side: Color) -> Option<Man> {
+    let [before, after, end] = step.feature(theme, side);
+    let new = after & !files_of(before) & files_of(end);
+    new.first().filter(|_| after.count() > before.count()).map(pawn)
+}
+
+fn structure(step: &Step) -> Vec<Candidate> {
+    let (gainer, loser) = (step.gainer, !step.gainer);
+    let flaw = |act: Act, theme: Theme| {
+        Some(step.effect(act, gained(step, theme, loser)?, loser, Measure::Feature(theme, loser)))
+    };
+    let mended = || {
+        let theme = Theme::DoubledPawn;
+        let [before, after, end] = step.feature(theme, gainer);
+        let count = |position: &Position| position.pieces(gainer, Role::Pawn).count();
+        let square = (before & !files_of(after | end)).first()?;
+        (count(step.before()) == count(step.after())).then(|| {
+            step.effect(Act::MendsPawns, pawn(square), gainer, Measure::Feature(theme, gainer))
+        })
+    };
+    let new_holes = holes(step.after(), loser) & !holes(step.before(), loser);
+    let hole =
+        |square| step.effect(Act::LeavesHole, pawn(square), loser, Measure::Square(square, gainer));
+    let effects = [
+        flaw(Act::Doubles, Theme::DoubledPawn),
+        flaw(Act::Isolates, Theme::IsolatedPawn),
+        flaw(Act::HoldsBack, Theme::BackwardPawn),
+        mended(),
+    ];
+    effects
+        .into_iter()
+        .flatten()
+        .chain(new_holes.into_iter().filter(|_| !step.is_gain()).map(hole))
+        .collect()
+}
+
+fn passers(step: &Step) -> Option<Candidate> {
+    let (gainer, loser, landed) =
+        (step.gainer, !step.gainer, step.landed().filter(|_| step.is_gain()));
+    let stands_in = |squares: Bitboard| landed.filter(|man| squares.contains(man.square));
+    let [ours, theirs] = [gainer, loser].map(|side| step.feature(Theme::Passer, side)[1]);
+    let (act, man, side) = match gained(step, Theme::Passer, gainer) {
+        Some(man) => (Act::MakesPasser, man, gainer),
+        None if let Some(man) =
+            stands_in(ours).filter(|_| step.before().victim(step.mv()).is_none()) =>
+        {
+            (Act::PushesPasser, man, gainer)
+        }
+        None => {
+            let stop = stands_in(forward(loser, theirs))?.square;
+            (Act::Blockades, pawn(forward(gainer, stop.into()).first()?), loser)
+        }
+    };
+    Some(step.effect(act, man, side, Measure::Passers(side)))
+}
+
+fn center(step: &Step) -> Option<Candidate> {
+    let (side, from, to) = (step.actor(), step.mover(), step.mv().to());
+    let moved = step.line.position(step.ply + 1);
+    let is_push = step.before().victim(step.mv()).is_none();
+    let lever = (reach(moved, to) & moved.pieces(!side, Role::Pawn)).first().filter(|_| is_push);
+    let is_central = edge_distance(to.file()) >= 2 && relative_rank(side, to) >= 3;
+    let is_in_tension = lever.is_none()
+        && reach(step.before(), from.square).intersects(step.before().pieces(!side, Role::Pawn));
+    let is_recaptured = step.settled == step.ply + 2 && !is_push;
+    let (act, square, owner) = match step.is_gain() {
+        _ if from.role != Role::Pawn => return None,
+        true if let Some(target) = lever => {
+            let is_central = matches!(target.file(), File::D | File::E)
+                && edge_distance(to.file()) >= 2
+                && moved.non_pawns(!side).count() >= 3;
+            (if is_central { Act::StrikesCenter } else { Act::Breaks }, target, !side)
+        }
+        true if is_central && is_push && step.landed().is_some() => (Act::TakesCenter, to, side),
+        false if Bitboard::CENTER.contains(from.square) && is_recaptured => {
+            (Act::GivesUpCenter, to, side)
+        }
+        false if is_push && is_central && is_in_tension => {
+            return Some(step.effect(Act::ReleasesTension, pawn(to), side, Measure::Whole));
+        }
+        _ => return None,
+    };
+    Some(step.effect(act, pawn(square), owner, Measure::Center))
+}
+
+pub fn find(step: &Step) -> Vec<Candidate> {
+    structure(step).into_iter().chain(passers(step)).chain(center(step)).collect()
+}

@@ -1,0 +1,198 @@
+//! Effects that make a piece better or worse.
+
+use shakmaty::{Bitboard, Color, Role, Square};
+
+use super::{Act, Candidate, Effect, Step};
+use crate::analysis::men::{Man, bearing_on, men_on, pin_on, reach, scope, worth};
+use crate::board::geometry::{
+    ahead, beside, edge_distance, pawn_attacks, rank_edge_distance, ranks, relative_rank,
+};
+use crate::board::{Move, Position};
+
+/// A piece is shut in or set free by this many squares.
+const SCOPE: usize = 2;
+
+/// A pawn guards it, in the enemy's half, and none can ever attack it.
+fn is_outpost(position: &Position, side: Color, man: Man) -> bool {
+    let pawns = |side: Color| position.pieces(side, Role::Pawn);
+    matches!(man.role, Role::Knight | Role::Bishop)
+        && (3..=5).contains(&relative_rank(side, man.square))
+        && pawn_attacks(side, pawns(side)).contains(man.square)
+        && !beside(ahead(!side, pawns(!side))).contains(man.square)
+}
+
+fn is_rook_clear_of(pawns: Bitboard, man: Man) -> bool {
+    man.role == Role::Rook && !pawns.intersects(man.square.file())
+}
+
+fn is_on_long_diagonal(position: &Position, man: Man) -> bool {
+    man.role == Role::Bishop && (reach(position, man.square) & Bitboard::CENTER).more_than_one()
+}
+
+/// The greatest enemy man that the piece that moves comes to bear on, and that no pawn guards.
+fn new_target(step: &Step, square: Square) -> Option<Man> {
+    let (after, enemy) = (step.after(), !step.actor());
+    let newly = reach(after, square) & !reach(step.before(), step.mv().from());
+    let guarded = pawn_attacks(enemy, after.pieces(enemy, Role::Pawn));
+    let targets = newly & after.side(enemy) & !guarded & !after.role(Role::King);
+    men_on(after, targets).max_by_key(|man| worth(man.role))
+}
+
+fn centrality(square: Square) -> usize {
+    edge_distance(square.file()) + rank_edge_distance(square.rank())
+}
+
+/// What becomes of the piece that moves.
+fn new_post(step: &Step) -> Option<Candidate> {
+    let (side, from, man) = (step.actor(), step.mover(), step.landed()?);
+    let (before, after) = (step.before(), step.after());
+    let [old_rank, rank] = [from, man].map(|man| relative_rank(side, man.square));
+    let (old_scope, new_scope) = (scope(before, from.square), scope(after, man.square));
+    let changes_file = from.square.file() != man.square.file();
+    let is_ending = after.role(Role::Queen).is_empty() && after.non_pawns(!side).count() <= 3;
+    let (pawns, target) = (after.role(Role::Pawn), new_target(step, man.square));
+    let is_at_home = edge_distance(from.square.file())
+        == if from.role == Role::Knight { 1 } else { 2 }
+        && after.occupied().count() >= 22;
+    let act = match (step.is_gain(), from.role) {
+        (_, Role::Pawn) => return None,
+        (_, Role::King) if !is_ending => return None,
+        (true, _) if is_outpost(after, side, man) => Act::TakesOutpost,
+        // A piece that takes goes where it must.
+        _ if before.victim(step.mv()).is_some() => return None,
+        (true, Role::Rook | Role::Queen) if rank >= 6 && old_rank < 6 => Act::Invades,
+        (true, _) if changes_file && is_rook_clear_of(pawns, man) => Act::TakesFile,
+        (true, _) if changes_file && is_rook_clear_of(pawns & after.side(side), man) => {
+            Act::TakesHalfOpenFile
+        }
+        (true, _) if is_on_long_diagonal(after, man) && !is_on_long_diagonal(before, from) => {
+            Act::TakesDiagonal
+        }
+        (true, Role::Knight | Role::Bishop) if old_rank == 0 && is_at_home => Act::Develops,
+        (true, _) if Bitboard::CENTER.contains(man.square) && from.role != Role::Rook => {
+            Act::Centralises
+        }
+        (true, _)
+            if target.is_some()
+                || from.role == Role::King && rank >= old_rank
+                || new_scope >= old_scope + SCOPE =>
+        {
+            Act::Activates
+        }
+        (true, _) => return None,
+        (false, _) if pin_on(after, man).is_some() => Act::WalksIntoPin,
+        (false, _) if is_outpost(before, side, from) => Act::LeavesOutpost,
+        (false, _) if is_rook_clear_of(pawns, from) && !is_rook_clear_of(pawns, man) => {
+            Act::LeavesFile
+        }
+        (false, Role::King) if centrality(man.square) >= centrality(from.square) => return None,
+        (false, Role::King) => Act::Misplaces,
+        (false, Role::Knight | Role::Bishop) if rank == 0 && new_scope <= old_scope + 1 => {
+            Act::Retreats
+        }
+        (false, _) if new_scope + SCOPE > old_scope || 4 * new_scope > 3 * old_scope => {
+            return None;
+        }
+        (false, _) if rank < old_rank => Act::Retreats,
+        (false, _) => Act::Misplaces,
+    };
+    let target = target.filter(|_| step.is_gain());
+    Some((Effect { act, man, side, target }, step.pieces([from.square])))
+}
+
+/// The pieces whose ways the move opens or closes.
+fn lines(step: &Step) -> Vec<Candidate> {
+    let (before, after, actor) = (step.before(), step.after(), step.actor());
+    let stays = |role: Role| before.role(role) & after.role(role) & !Bitboard::from(step.mv().to());
+    let is_pawn_move = step.mover().role == Role::Pawn;
+    let candidate = |man: Man| {
+        let side = before.piece_at(man.square)?.color;
+        let [old, new] = [before, after].map(|position| scope(position, man.square));
+        let [was_ahead, is_ahead] = [before, after].map(|position| {
+            let ahead = ranks(side, relative_rank(side, man.square) as u32, 7);
+            (reach(position, man.square) & ahead & !position.side(side)).count()
+        });
+        let is_buried = man.role == Role::Bishop && is_pawn_move && is_ahead < was_ahead.min(2);
+        let is_shut_in = is_buried || new + SCOPE <= old && 3 * new <= 2 * old;
+        let act = match side == step.gainer {
+            true if new > old + SCOPE && is_pawn_move => Act::Frees,
+            false if is_shut_in && side == actor => Act::Blocks,
+            false if is_shut_in && is_pawn_move => Act::Restricts,
+            _ => return None,
+        };
+        Some(step.effect(act, man, side, step.pieces([man.square])))
+    };
+    men_on(before, stays(Role::Knight) | stays(Role::Bishop) | stays(Role::Rook))
+        .filter_map(candidate)
+        .collect()
+}
+
+/// The men that the move sets upon.
+fn targets(step: &Step) -> Vec<Candidate> {
+    let Some(attacker) = step.landed().filter(|_| step.is_gain()) else { return Vec::new() };
+    let (before, after, side) = (step.before(), step.after(), !step.actor());
+    // A man that has just captured, and can be taken back, is in an exchange and attacks nothing.
+    if before.victim(step.mv()).is_some() && bearing_on(after, side, attacker.square).any() {
+        return Vec::new();
+    }
+    let answer = step.line.moves.get(step.settled);
+    let newly = reach(after, attacker.square) & !reach(before, step.mv().from());
+    let candidate = |man: Man| {
+        let capture = Move::new(attacker.square, man.square);
+        let is_threat = !after.in_check() && {
+            let passed = after.pass();
+            passed.is_playable(capture) && passed.see_at_least(capture, 1)
+        };
+        let flees = answer.is_some_and(|&mv| mv.from() == man.square && after.victim(mv).is_none());
+        let is_safe = !reach(after, man.square).contains(attacker.square);
+        let act = match (man.role, pin_on(after, man)) {
+            (Role::King, _) => return None,
+            (Role::Pawn, _) if is_threat => Act::Attacks,
+            (Role::Pawn, _) => return None,
+            (_, Some((pinner, _))) if pinner != attacker => Act::AttacksPinned,
+            (Role::Bishop, _) if attacker.role == Role::Knight && flees => Act::Chases,
+            _ if is_threat && flees => Act::Chases,
+            (_, Some(_)) if is_safe => Act::Pins,
+            _ if is_threat => Act::Attacks,
+            _ => return None,
+        };
+        Some(step.effect(act, man, side, step.pieces([step.mv().from(), man.square])))
+    };
+    men_on(after, newly & after.side(side)).filter_map(candidate).collect()
+}
+
+/// The mover's other pieces that have next to no scope, and never move in the whole line.
+fn sidelined(step: &Step) -> Vec<Candidate> {
+    let (side, end) = (step.actor(), step.line.end().position());
+    let is_idle = |man: &Man| {
+        step.line.moves.iter().all(|mv| mv.from() != man.square && mv.to() != man.square)
+            && scope(end, man.square).max(scope(step.before(), man.square)) <= SCOPE
+    };
+    let pieces = men_on(step.before(), step.before().non_pawns(side)).filter(|_| !step.is_gain());
+    pieces
+        .filter(is_idle)
+        .map(|man| step.effect(Act::Sidelines, man, side, step.pieces([man.square])))
+        .collect()
+}
+
+/// An enemy piece that the move lets out of a pin.
+fn released(step: &Step) -> Option<Candidate> {
+    let (before, after) = (step.before(), step.after());
+    let is_released = |&man: &Man| {
+        pin_on(before, man).is_some_and(|(pinner, _)| pinner == step.mover())
+            && pin_on(after, man).is_none()
+    };
+    let man = men_on(before, before.non_pawns(step.gainer) & after.non_pawns(step.gainer))
+        .find(is_released)?;
+    Some(step.effect(Act::Unpins, man, step.gainer, step.pieces([man.square, step.mv().from()])))
+}
+
+pub fn find(step: &Step) -> Vec<Candidate> {
+    new_post(step)
+        .into_iter()
+        .chain(released(step))
+        .chain(lines(step))
+        .chain(sidelined(step))
+        .chain(targets(step))
+        .collect()
+}

@@ -1,0 +1,57 @@
+//! Even trades that suit one side.
+
+use shakmaty::{Color, Role};
+
+use super::measure::post_value;
+use super::{Act, Candidate, Effect, Measure, Step};
+use crate::analysis::material::{MaterialDiff, material_lead};
+use crate::analysis::men::{Man, man_at};
+use crate::board::Position;
+use crate::eval::Theme;
+
+/// One piece is plainly better than another by this many centipawns.
+const BETTER_PIECE: f64 = 15.0;
+
+fn has_pair(position: &Position, side: Color) -> bool {
+    position.pieces(side, Role::Bishop).more_than_one()
+}
+
+fn piece_count(position: &Position) -> usize {
+    (position.non_pawns(Color::White) | position.non_pawns(Color::Black)).count()
+}
+
+/// The loser's piece is traded for one of the gainer's that stood worse from the start.
+fn uneven(step: &Step) -> Option<Candidate> {
+    let (start, victim) = (step.line.position(0), man_at(step.before(), step.mv().to())?);
+    let (good, bad) = if step.is_gain() { (victim, step.mover()) } else { (step.mover(), victim) };
+    let measure = step.pieces([good.square, bad.square]);
+    let standing = step.gainer.fold_wb(-1.0, 1.0) * post_value(&step.line.ledgers[0], good.square);
+    let is_uneven = man_at(start, good.square) == Some(good)
+        && good.role != bad.role
+        && standing > 0.0
+        && measure.at(step.line, 0, !step.gainer) >= BETTER_PIECE;
+    let effect =
+        Effect { act: Act::TradesUnevenly, man: good, side: !step.gainer, target: Some(bad) };
+    (is_uneven && step.settled == step.ply + 2).then_some((effect, measure))
+}
+
+pub fn find(step: &Step) -> Vec<Candidate> {
+    let (gainer, loser, before, after) = (step.gainer, !step.gainer, step.before(), step.after());
+    let is_even = MaterialDiff::between(before, after, gainer).pawns() == 0;
+    if !is_even || piece_count(after) >= piece_count(before) {
+        return Vec::new();
+    }
+    let traded = Man { square: step.mv().to(), ..step.mover() };
+    let mut effects = Vec::from_iter(uneven(step));
+    let mut add = |act, side, measure| effects.push(step.effect(act, traded, side, measure));
+    let loses_pair = |side| has_pair(before, side) && !has_pair(after, side);
+    if loses_pair(loser) && !loses_pair(gainer) {
+        add(Act::EndsBishopPair, loser, Measure::Feature(Theme::BishopPair, loser));
+    }
+    if piece_count(after) == 0 {
+        add(Act::EntersPawnEnding, gainer, Measure::Whole);
+    } else if material_lead(step.line.position(0), gainer).min(material_lead(after, gainer)) > 0 {
+        add(Act::TradesDown, gainer, Measure::Whole);
+    }
+    effects
+}
