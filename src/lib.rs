@@ -24,6 +24,8 @@ pub mod fuzz;
 mod huge_pages;
 #[cfg(feature = "review")]
 mod library;
+#[cfg(feature = "review")]
+mod play;
 mod prefetch;
 #[cfg(feature = "review")]
 mod review;
@@ -49,6 +51,12 @@ pub use review::Phase;
 /// The crate whose positions and moves the library takes and gives.
 pub use shakmaty;
 
+/// What `explain` at the UCI prompt calls on, in the builds that have reasons.
+const EXPLAINER: Option<uci::Explainer> = cfg_select! {
+    feature = "review" => Some(library::prompt::explain),
+    _ => None,
+};
+
 /// Runs the program with the arguments of this process, and returns its exit status.
 pub fn run() -> std::process::ExitCode {
     engine::memory::share_arena_if_limited();
@@ -57,5 +65,5 @@ pub fn run() -> std::process::ExitCode {
     if let Some(status) = cli::run(&arguments) {
         return status;
     }
-    uci::run(&arguments, None)
+    uci::run(&arguments, None, EXPLAINER)
 }

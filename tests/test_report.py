@@ -1,23 +1,21 @@
-"""The annotated games under python-chess, and the HTML report in headless Chromium."""
+"""The annotated games under python-chess, and the HTML report in headless browsers."""
 
 import io
-import os
-import shutil
 import signal
 import subprocess
-from pathlib import Path
 
 import chess.pgn
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from pages import CONTRAST, DESKS, ENGINE, HOSTILE, PHONES, centre, pieces, press
+from playwright.sync_api import expect
 
-ENGINE = os.environ.get("PLUMBLINE", Path(__file__).resolve().parent.parent / "plumbline")
-HOSTILE = "</script><img src=x onerror=alert(1)>"
+LONG = "A comment as long as an annotator writes them, and then some more of it. " * 6 + "Its end."
 GAMES = f"""[White "{HOSTILE}"]
-[Black "Réti"]
+[Black "Réti, Richard Selig von Pezinok-Prague"]
 [Date "1924.03.??"]
 
-1. e4 {{ [%clk 0:05:00] {HOSTILE} }} e5 $14 (1... c5!? 2. Nf3 (2. c3 -- 3. d4)) 2. Qh5 ; early
+1. e4 {{ [%clk 0:05:00] [%cal Gg1f3,Rd1h5] [%csl Yf7] {HOSTILE} }} e5 $14
+(1... c5!? {{ {LONG} }} 2. Nf3 (2. c3 -- 3. d4)) 2. Qh5 ; early
 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0
 
 [Variant "Chess960"]
@@ -35,27 +33,7 @@ Nc6 3. Bc4 Nf6 4. Qxf7# 1-0
 
 1. Kb1!! *
 """
-PHONES = [(320, 568), (390, 844), (568, 320), (844, 390)]
-DESKS = [(768, 1024), (1280, 720)]
 BLUNDER = "#game=1&ply=6"
-
-# The least contrast of any text in the page with what is behind it.
-CONTRAST = """() => {
-  const channels = (colour) => colour.match(/[\\d.]+/g).map(Number);
-  const linear = (v) => (v <= 10 ? v / 3294 : ((v / 255 + 0.055) / 1.055) ** 2.4);
-  const light = (colour) => [0.2126, 0.7152, 0.0722].reduce(
-    (sum, weight, i) => sum + weight * linear(channels(colour)[i]), 0.05);
-  const behind = (it) => {
-    const colour = getComputedStyle(it).backgroundColor;
-    return channels(colour)[3] === 0 ? behind(it.parentElement) : colour;
-  };
-  const texts = [...document.body.querySelectorAll(":not(svg *, :disabled)")].filter((it) =>
-    it.checkVisibility() && [...it.childNodes].some((node) => node.data?.trim()));
-  return Math.min(...texts.map((it) => {
-    const ratio = light(getComputedStyle(it).color) / light(behind(it));
-    return Math.max(ratio, 1 / ratio);
-  }));
-}"""
 
 
 @pytest.fixture(scope="module")
@@ -67,44 +45,12 @@ def annotated(tmp_path_factory):
     return done.stdout.decode(), page
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        program = os.environ.get("CHROMIUM") or shutil.which("chromium")
-        flags = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-        yield playwright.chromium.launch(executable_path=program, args=flags)
-
-
 @pytest.fixture
-def visit(browser, annotated):
-    trouble, pages = [], []
+def visit(open_page, annotated):
+    def visit_report(address="", size=(1280, 720), report=annotated[1], **options):
+        return open_page(report.as_uri() + address, size, **options)
 
-    def open_page(address="", size=(1280, 720), report=annotated[1], **options):
-        viewport = {"width": size[0], "height": size[1]}
-        page = browser.new_page(
-            viewport=viewport, offline=True, has_touch=size in PHONES, **options
-        )
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on("console", lambda message: trouble.append(message.text))
-        page.goto(report.as_uri() + address)
-        pages.append(page)
-        return page
-
-    yield open_page
-    for page in pages:
-        assert page.locator("img").count() == 0
-        page.close()
-    assert not trouble
-
-
-def centre(page, square):
-    box = page.locator("#board").bounding_box()
-    file, rank = chess.FILE_NAMES.index(square[0]), int(square[1])
-    return box["x"] + box["width"] * (file + 0.5) / 8, box["y"] + box["height"] * (8.5 - rank) / 8
-
-
-def pieces(page):
-    return set(page.locator("#board").get_attribute("aria-label").split(", "))
+    return visit_report
 
 
 def test_python_chess_reads_the_games_with_all_that_was_in_them(annotated):
@@ -136,7 +82,7 @@ def test_the_users_own_notes_show_as_text(visit):
     page = visit("#game=1&ply=1")
     expect(page.locator("h1")).to_contain_text(HOSTILE)
     expect(page.locator("#note")).to_contain_text(HOSTILE)
-    expect(page.locator("#games option").nth(1)).to_contain_text("Réti · 1-0 · 1924.03")
+    expect(page.locator("#games option").nth(1)).to_contain_text("Prague · 1-0 · 1924.03")
     page.keyboard.press("ArrowRight")
     expect(page.locator("#note h2")).to_have_text("1... e5 +=")
     expect(page.locator("#note")).to_contain_text("1... c5!?")
@@ -197,10 +143,10 @@ def test_the_address_holds_the_game_the_move_and_the_side(visit):
 def test_a_retry_takes_any_good_move_by_tap_drag_or_typing(visit):
     page = visit(BLUNDER, size=PHONES[0])
     note = page.locator("#note")
-    page.locator("#retry").tap()
+    page.locator("#retry").click()
     expect(note).not_to_contain_text("mate")
     for square in ["g7", "g6"]:
-        page.touchscreen.tap(*centre(page, square))
+        press(page, square)
     expect(note).to_contain_text("Right: g6")
 
     page.keyboard.press("t")
@@ -268,3 +214,92 @@ def test_an_interrupted_run_says_that_it_is_partial(visit, tmp_path):
     page = visit("#game=2", report=tmp_path / "report.html")
     expect(page.locator("#partial")).to_be_visible()
     expect(page.locator("body")).not_to_contain_text("% accuracy", use_inner_text=True)
+
+
+@pytest.fixture(scope="module")
+def season(tmp_path_factory):
+    """Sam leaves the queen hanging in four games, under two spellings of his name."""
+    names = ["Sam Player", "Player, Sam", "sam player", "Sam Player"]
+    games = [f'[White "{name}"]\n[Black "B"]\n\n1. e4 d6 2. Qg4 Bxg4 0-1\n\n' for name in names]
+    games += ['[White "Sam Player"]\n\n*\n\n', '[White "Ann"]\n\n1. d4 *\n']
+    page = tmp_path_factory.mktemp("season") / "report.html"
+    command = [ENGINE, "annotate", "-", "--depth", "6", "--player", "Sam Player", "--html", page]
+    subprocess.run(command, input="".join(games).encode(), capture_output=True, check=True)
+    return page
+
+
+def test_the_summary_leads_with_a_habit_and_names_the_games_that_do_not_count(visit, season):
+    sheet = visit("#summary", report=season).locator("#summary")
+    expect(sheet.locator(".habit")).to_contain_text("left a man to be taken 4 times in 4 games")
+    expect(sheet).to_contain_text("only a hint")
+    expect(sheet.get_by_role("link", name="5. ")).to_contain_text("It has no moves")
+    expect(sheet.get_by_role("link", name="6. ")).to_contain_text("plays neither side")
+
+
+def test_practice_runs_across_games_hides_the_answer_and_ends_with_a_result(visit, season):
+    page = visit("#summary", report=season)
+    note = page.locator("#note")
+    page.get_by_role("button", name="Practise 4 positions").dblclick()
+    for number, typed in enumerate(["2. d4", "d2-d4", "♙d4"], 1):
+        expect(note.locator("h2")).to_have_text(f"{number} of 4")
+        expect(note).not_to_contain_text("Bxg4")
+        page.keyboard.type(typed + "\n")
+        expect(note).to_contain_text("✓ Right")
+        page.get_by_role("button", name="Next", exact=True).click()
+    page.reload()
+    page.keyboard.type("Qg4\n")
+    expect(note).to_contain_text("✗ Wrong")
+    page.get_by_role("button", name="Answer").dblclick()
+    expect(note).to_contain_text("The answer is")
+    page.get_by_role("button", name="See the result").click()
+    expect(note).to_contain_text("You found 3 of 4 at the first try.")
+
+
+def test_a_typed_move_is_read_in_every_form(visit):
+    page = visit("#game=5")
+    page.keyboard.press("t")
+    read = "(text) => movesTyped(text, attempt.legal, attempt.fault.parent.board).map((m) => m.san)"
+    for text in ["e8=N+", "e8N", "e7e8n", "1. e7-e8(N)", "1.e8♘!!", "E8N"]:
+        assert page.evaluate(read, text) == ["e8=N+"], text
+    for text, moves in [("b4", ["b4"]), ("Bb4", []), ("Kab1", ["Kb1"]), ("kb1", ["Kb1"]), ("", [])]:
+        assert page.evaluate(read, text) == moves, text
+
+
+def test_the_users_arrows_clock_and_long_comments_show(visit):
+    page = visit("#game=1&ply=1")
+    expect(page.locator("#board :is(.arrow.own-G, .arrow.own-R, rect.own-Y)")).to_have_count(3)
+    expect(page.locator("#note-head")).to_contain_text("05:00")
+    page = visit("#game=1&ply=2&aside=1", size=PHONES[1])
+    expect(page.locator("#note h2")).to_contain_text("c5")
+    expect(page.locator("#note-body")).to_contain_text(LONG)
+
+
+def test_a_reload_keeps_the_side_line_and_the_filter(visit, season):
+    page = visit("#game=1&ply=3", report=season)
+    page.locator("#filter").select_option("")
+    page.locator("#note").get_by_role("button", name="Bxg4").click()
+    page.reload()
+    expect(page.locator("#note h2")).to_have_text("2... Bxg4 in a side line")
+    assert page.locator("#filter").input_value() == ""
+
+
+def test_the_opponents_blunder_has_a_dot_that_opens_it(visit):
+    page = visit("#game=1&filter=white")
+    page.locator("#graph circle.blunder").click()
+    expect(page.locator("#note h2")).to_have_text("3... Nf6??")
+
+
+def test_a_bracket_typed_with_altgr_turns_the_game(visit):
+    page = visit()
+    page.dispatch_event("body", "keydown", {"key": "]", "ctrlKey": True, "altKey": True})
+    assert "#game=2" in page.url
+
+
+@pytest.mark.parametrize("size", [(844, 340), (640, 280), (320, 460), (950, 1000), (1280, 550)])
+def test_an_odd_window_has_room_for_the_reason_and_does_not_scroll(visit, size):
+    page = visit(BLUNDER, size=size)
+    assert page.evaluate("document.documentElement.scrollHeight") <= size[1]
+    if size[0] > 900:
+        expect(page.locator("#players")).to_be_visible()
+    else:
+        assert page.locator("#note-body").bounding_box()["height"] >= 60

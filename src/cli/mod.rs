@@ -22,6 +22,8 @@ mod output;
 #[cfg(feature = "review")]
 mod place;
 #[cfg(feature = "review")]
+mod play;
+#[cfg(feature = "review")]
 mod source;
 mod terminal;
 #[cfg(feature = "train")]
@@ -46,6 +48,7 @@ use terminal::Commentary;
 
 const GUIDE: &str = "\
 To start with:
+  plumbline play
   plumbline analyze --moves \"e4 c5 Nf3\" --lines 3
   plumbline explain --moves \"e4 e5 Nf3\" --move f6
   plumbline annotate games.pgn --player NAME --out annotated.pgn --html report.html
@@ -67,6 +70,9 @@ enum Command {
     /// Add scores, marks, better lines and reasons to games
     #[cfg(feature = "review")]
     Annotate(annotate::Args),
+    /// Play, analyse and review on a board in the browser
+    #[cfg(feature = "review")]
+    Play(play::Args),
     /// Play games against itself, to learn from
     #[cfg(feature = "train")]
     Datagen(datagen::Args),
@@ -171,6 +177,8 @@ fn execute(command: Command) -> ExitCode {
         Command::Explain(args) => explain::run(&args),
         #[cfg(feature = "review")]
         Command::Annotate(args) => annotate::run(&args),
+        #[cfg(feature = "review")]
+        Command::Play(args) => play::run(&args),
         #[cfg(feature = "train")]
         Command::Datagen(args) => datagen::run(&args),
         #[cfg(feature = "train")]

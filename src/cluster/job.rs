@@ -67,7 +67,8 @@ fn lead(mut link: MpiLink, roster: &Roster, commands: &[OsString]) -> ExitCode {
     let (leader, followers) = Leader::new(roster);
     let status = thread::scope(|scope| {
         let builder = thread::Builder::new().name("session".to_owned()).stack_size(STACK_SIZE);
-        let session = builder.spawn_scoped(scope, || uci::run(commands, Some(followers)));
+        let session =
+            builder.spawn_scoped(scope, || uci::run(commands, Some(followers), crate::EXPLAINER));
         leader.run(&mut link, PATIENCE);
         session.map(|session| session.join().expect("the session does not panic"))
     });

@@ -154,7 +154,7 @@ impl Limits {
         self.stop_flags.iter().any(|flag| flag.0())
     }
 
-    fn is_timed(&self) -> bool {
+    pub(crate) fn is_timed(&self) -> bool {
         self.move_time.is_some() || self.clocks.iter().any(|clock| clock.left.is_some())
     }
 
@@ -163,7 +163,7 @@ impl Limits {
     }
 
     /// A game has a clock and a free choice of moves. Anything else is analysis.
-    pub(super) fn is_analysis(&self) -> bool {
+    pub(crate) fn is_analysis(&self) -> bool {
         self.infinite || !self.is_timed() || self.mate.is_some() || !self.search_moves.is_empty()
     }
 

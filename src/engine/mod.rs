@@ -119,6 +119,17 @@ impl Engine {
         })
     }
 
+    /// What makes a new engine that judges as this one does, on any thread.
+    pub(crate) fn twin(&self) -> impl FnOnce() -> Result<Engine, Error> + Send + use<> {
+        let (weights, tablebases, probing) =
+            (self.weights.clone(), self.tablebases.clone(), self.settings.probing);
+        move || {
+            let mut engine = Engine { weights, tablebases, ..Engine::new()? };
+            engine.settings.probing = probing;
+            Ok(engine)
+        }
+    }
+
     /// Searches the position after some moves, in SAN or UCI notation, until a limit is reached.
     ///
     /// # Errors

@@ -28,6 +28,7 @@ pub struct Settings {
     pub chess960: bool,
     pub show_wdl: bool,
     pub analyse_mode: bool,
+    pub explain: bool,
     pub limit_strength: bool,
     pub elo: i64,
     pub own_book: bool,
@@ -46,6 +47,7 @@ impl Default for Settings {
             chess960: false,
             show_wdl: false,
             analyse_mode: false,
+            explain: false,
             limit_strength: false,
             elo: DEFAULT_ELO,
             own_book: false,
@@ -123,6 +125,8 @@ pub fn all() -> Vec<(&'static str, Kind)> {
         ("UCI_Chess960", switch(|e, on| e.settings.chess960 = on)),
         ("UCI_ShowWDL", switch(|e, on| e.settings.show_wdl = on)),
         ("UCI_AnalyseMode", switch(|e, on| e.settings.analyse_mode = on)),
+        #[cfg(feature = "review")]
+        ("Explain", switch(|e, on| e.settings.explain = on)),
         ("UCI_LimitStrength", switch(|e, on| e.set_strength(on, e.settings.elo))),
         (
             "UCI_Elo",

@@ -6,6 +6,7 @@ mod game;
 mod ledger;
 mod lines;
 mod overview;
+pub mod prompt;
 mod review;
 #[cfg(test)]
 mod tests;

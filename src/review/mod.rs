@@ -2,6 +2,7 @@
 
 pub mod authorship;
 mod clock;
+pub mod habits;
 mod judge;
 pub mod notes;
 mod opening;
@@ -24,6 +25,7 @@ use crate::analysis::side_name;
 use crate::board::{Ending, Game, Move};
 use crate::formats::pgn::PgnGame;
 use crate::search::{Line, Score};
+pub use judge::judgement;
 pub use opening::Phase;
 pub use verdict::{Mark, Verdict};
 
@@ -62,11 +64,15 @@ pub struct Review {
     pub is_own: ByColor<bool>,
 }
 
+/// What all spellings of a name share. `Player, Sam` is `Sam Player`, in any case.
+fn name_key(name: &str) -> String {
+    let (last, first) = name.split_once(',').unwrap_or((name, ""));
+    Vec::from_iter(first.split_whitespace().chain(last.split_whitespace())).join(" ").to_lowercase()
+}
+
 /// Whether a person plays a side of a game.
 pub fn plays(pgn_game: &PgnGame, side: Color, person: &str) -> bool {
-    pgn_game
-        .known(side_name(side))
-        .is_some_and(|name| name.to_lowercase() == person.trim().to_lowercase())
+    pgn_game.known(side_name(side)).is_some_and(|name| name_key(name) == name_key(person))
 }
 
 impl Review {
@@ -78,6 +84,11 @@ impl Review {
     /// The side of the person that it is about, if that is one.
     pub fn own_side(&self) -> Option<Color> {
         Color::ALL.into_iter().find(|&side| self.is_own[side] && !self.is_own[!side])
+    }
+
+    /// Whether a move was made in time trouble, if the game has clocks and such a thing.
+    pub fn is_in_time_trouble(&self, turn: &Turn) -> Option<bool> {
+        Some(turn.clock? < self.time_trouble[turn.side()]?)
     }
 
     /// A side's accuracy in percent, if all its moves were judged.

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::habits::{Habits, TrainingPlan};
 use super::opening::{self, Phase};
-use super::{Review, Turn};
+use super::{Review, Turn, name_key};
 use crate::analysis::side_name;
 use crate::formats::pgn::PgnGame;
 
@@ -40,8 +41,7 @@ struct Rows(BTreeMap<String, Row>);
 impl Rows {
     fn add(&mut self, name: &str, (game, ply): (usize, usize), turn: &Turn) {
         let Some(accuracy) = turn.verdict.as_ref().and_then(|it| it.accuracy()) else { return };
-        // People spell a name now with capitals and now without.
-        let row = self.0.entry(name.to_lowercase());
+        let row = self.0.entry(name_key(name));
         let row = row.or_insert_with(|| Row { name: name.to_owned(), ..Row::default() });
         row.moves += 1;
         row.accuracy += (accuracy - row.accuracy) / row.moves as f64;
@@ -64,8 +64,19 @@ impl Rows {
     }
 }
 
+/// A game that does not count.
+#[derive(Serialize)]
+pub struct LeftOut {
+    pub game: usize,
+    pub cause: String,
+}
+
 #[derive(Default)]
 pub struct Summary {
+    /// The one whose games these are, if that was said.
+    person: Option<String>,
+    pub left_out: Vec<LeftOut>,
+    habits: Habits,
     players: Rows,
     phases: Rows,
     openings: Rows,
@@ -74,11 +85,28 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// A review that was cut short, or that is about neither side, is left out.
+    pub fn new(person: Option<String>) -> Summary {
+        Summary { person, ..Summary::default() }
+    }
+
+    pub fn leave_out(&mut self, game: usize, cause: impl ToString) {
+        self.left_out.push(LeftOut { game, cause: cause.to_string() });
+    }
+
+    pub fn plan(&self) -> Option<TrainingPlan> {
+        self.habits.plan(self.person.as_deref())
+    }
+
     pub fn add(&mut self, number: usize, pgn_game: &PgnGame, review: &Review) {
-        if review.is_partial() || !review.is_own.iter().any(|&is_own| is_own) {
-            return;
+        if review.turns.is_empty() {
+            return self.leave_out(number, "it has no moves");
+        } else if review.is_partial() {
+            return self.leave_out(number, "its review was interrupted");
+        } else if !review.is_own.iter().any(|&is_own| is_own) {
+            let person = self.person.as_deref().unwrap_or_default();
+            return self.leave_out(number, format!("'{person}' plays neither side"));
         }
+        self.habits.add(number, pgn_game, review);
         let opening = opening::family(pgn_game).map(|name| match review.own_side() {
             Some(side) => format!("{name}, as {}", side_name(side)),
             None => name.to_owned(),
@@ -94,8 +122,8 @@ impl Summary {
             if let Some(opening) = &opening {
                 self.openings.add(opening, place, turn);
             }
-            if let Some((clock, trouble)) = turn.clock.zip(review.time_trouble[turn.side()]) {
-                self.clocks.add(CLOCKS[usize::from(clock >= trouble)], place, turn);
+            if let Some(is_hurried) = review.is_in_time_trouble(turn) {
+                self.clocks.add(CLOCKS[usize::from(!is_hurried)], place, turn);
             }
             if let Some(mark) = turn.mark().filter(|mark| mark.better.is_some()) {
                 self.kinds.add(&mark.findings[0].topic(), place, turn);

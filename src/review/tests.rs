@@ -276,3 +276,33 @@ fn a_queen_that_a_fork_wins_back_is_not_sacrificed() {
     let reason = &found[0].1;
     assert!(!reason.contains("sacrifices") && reason.contains("Nc7+ forks the king"), "{reason}");
 }
+
+#[test]
+fn the_plan_is_for_the_one_who_plays_in_all_games_and_tells_a_trend() {
+    let mut summary = Summary::default();
+    for day in (1..=10).rev() {
+        let name = if day % 2 == 0 { "Player, Sam" } else { "Sam Player" };
+        // The second blunder comes when the game is lost anyway.
+        let moves =
+            if day <= 5 { "2. Qg4 Bxg4 3. Ba6 Nxa6 0-1" } else { "2. d4 Bg4 3. Qxg4 1/2-1/2" };
+        let pgn = format!(
+            "[White \"{name}\"] [Black \"B{day}\"] [Date \"2020.01.{day:02}\"] 1. e4 d6 {moves}"
+        );
+        with_review(&pgn, None, 1000, |_, pgn_game, review| {
+            summary.add(11 - day, &pgn_game, &review)
+        });
+    }
+    let plan = summary.plan().unwrap();
+    let [habit] = &plan.habits[..] else { panic!("one habit is expected") };
+    assert_eq!(Vec::from_iter(habit.places.iter().map(|place| place.1)), [3; 5]);
+    assert!(
+        habit.evidence.ends_with("getting better: 5 in the first 5 games, and 0 in the last 5."),
+        "{}",
+        habit.evidence
+    );
+    assert!(
+        plan.remarks[1].starts_with("You had a won position in 5 games, and won 0."),
+        "{:?}",
+        plan.remarks
+    );
+}

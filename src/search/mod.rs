@@ -39,7 +39,7 @@ pub use score::{Bound, Score};
 pub use searcher::Searcher;
 pub use signals::Signals;
 pub use tablebase::{Probing, Tablebases};
-pub use task::{Line, Progress, Request, Task};
+pub use task::{Line, Progress, Request, RootMove, Task};
 pub use transposition::{TranspositionTable, TtEntry};
 pub use vote::{Ballot, BallotBox};
 

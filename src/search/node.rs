@@ -218,7 +218,12 @@ impl Search<'_> {
         self.frame(ply + 2).cutoffs = 0;
 
         while let Some(mv) = picker.next(position, self.history, context) {
-            if mv == node.excluded || (K::ROOT && !self.root.open.contains(&mv)) {
+            let is_left_out = if K::ROOT {
+                !self.root.open.contains(&mv)
+            } else {
+                self.overlooks(position, ply, mv)
+            };
+            if mv == node.excluded || is_left_out {
                 continue;
             }
             tally.legal_moves += 1;
@@ -469,7 +474,8 @@ impl Search<'_> {
         } else if node.position.in_check() {
             Score::mated_in(node.ply)
         } else {
-            Score::DRAW
+            // Stalemate has been ruled out, so every move was overlooked.
+            node.eval
         }
     }
 

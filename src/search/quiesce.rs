@@ -41,6 +41,7 @@ impl Search<'_> {
             && !node.position.in_check()
             && self.is_selective()
             && let Some(mv) = quiet_mate(node.position)
+            && !self.overlooks(node.position, node.ply, mv)
         {
             (score, best) = (Score::mate_in(node.ply + 1), mv);
             if K::PV {
@@ -80,6 +81,9 @@ impl Search<'_> {
             (node.estimate.max(Score::mated_in(ply)), Move::NONE, 0);
 
         while let Some(mv) = picker.next(position, self.history, context) {
+            if self.overlooks(position, ply, mv) {
+                continue;
+            }
             if self.is_selective() && node.is_content_with(best) {
                 let is_forcing = || self.is_recapture(ply, mv) || position.checks_directly(mv);
                 if tried >= params::quiescence_moves() && !is_forcing() {

@@ -8,7 +8,7 @@ use shakmaty::ByColor;
 use super::correction::Corrections;
 use super::depth::LmrTable;
 use super::history::{ButterflyKey, Context, History, PieceTo};
-use super::{Depth, Line, MAX_PLY, Progress, Score, Signals, Task, TranspositionTable};
+use super::{Depth, Line, MAX_PLY, Noise, Progress, Score, Signals, Task, TranspositionTable};
 use crate::board::{KeyHistory, Move, Position};
 use crate::eval::{Evaluator, Weights};
 use crate::huge_pages::HugeBox;
@@ -87,6 +87,7 @@ impl Searcher {
             evaluator: &mut self.evaluator,
             lmr_table: &self.lmr_table,
             pv_table: &mut self.pv_table,
+            noise: task.request.noise,
             thread,
             observer,
             key_history: task.request.game.key_history().clone(),
@@ -166,6 +167,7 @@ pub(super) struct Search<'a> {
     pub lmr_table: &'a LmrTable,
     /// The best line from each ply.
     pub pv_table: &'a mut [Variation],
+    noise: Option<Noise>,
     /// The main thread's number is zero. Threads differ by it, so that they search different trees.
     pub thread: usize,
     /// Only the main thread has one.
@@ -262,8 +264,15 @@ impl Search<'_> {
     /// The evaluation before any correction, as the TT keeps it.
     #[inline(always)]
     pub fn raw_eval(&mut self, position: &Position) -> i16 {
-        let error = self.task.request.noise.map_or(0, |noise| noise.error(position));
+        let error = self.noise.map_or(0, |noise| noise.error(position));
         (self.evaluator.evaluate(position) + error) as i16
+    }
+
+    /// Whether a search that is weakened on purpose does not see a move.
+    #[inline(always)]
+    pub fn overlooks(&self, position: &Position, ply: usize, mv: Move) -> bool {
+        let takes_last_mover = || self.earlier(ply, 1).piece_to.arrives_on(mv.to());
+        self.noise.is_some_and(|noise| noise.overlooks(position, mv, ply, takes_last_mover()))
     }
 
     /// Whether the search must unwind. It looks at the clock and the node limit only now and then.

@@ -9,7 +9,7 @@ use std::time::Duration;
 use os_str_bytes::OsStrBytesExt;
 use vampirc_uci::UciMessage;
 
-use crate::board::{Game, read_san};
+use crate::board::{Game, read_san, without_number};
 use crate::engine::Limits;
 #[cfg(feature = "spsa")]
 use crate::search::params::Pace;
@@ -35,6 +35,8 @@ pub enum Command {
     Help,
     Draw,
     Eval,
+    /// With the move to explain, or with nothing for the best one.
+    Explain(String),
     Bench,
     GenerateFens(Vec<String>),
     #[cfg(feature = "spsa")]
@@ -69,6 +71,7 @@ pub fn parse(mut line: &str) -> Option<Command> {
             "help" if rest.trim().is_empty() => Command::Help,
             "d" => Command::Draw,
             "eval" => Command::Eval,
+            "explain" => Command::Explain(rest.trim().to_owned()),
             "bench" => Command::Bench,
             "genfens" => Command::GenerateFens(words()),
             "debug" | "register" => Command::Nothing,
@@ -202,8 +205,13 @@ pub fn read_position(words: &[String], chess960: bool) -> Result<Game, String> {
         }
         None => return Err("position needs 'startpos' or 'fen'".to_owned()),
     };
-    for word in moves {
-        let mv = game.position().parse_uci(word);
+    for word in moves.iter().map(|word| without_number(word)).filter(|word| !word.is_empty()) {
+        let as_san = |error| {
+            game.position()
+                .parse_move(word)
+                .map_err(|other| if read_san(word).is_some() { other } else { error })
+        };
+        let mv = game.position().parse_uci(word).or_else(as_san);
         game.play(mv.map_err(|error| format!("{error} in {}", game.fen()))?);
     }
     Ok(game)

@@ -23,15 +23,16 @@ const MAX_PERFT_DEPTH: u32 = 32;
 
 pub const GUIDE: &str = "\
 This prompt speaks UCI, the protocol of chess programs:
-  position startpos moves e2e4 e7e5   set up a position, or: position fen FEN
+  position startpos moves e4 e5 Nf3   set up a position, or: position fen FEN
   go depth 20                         search it, or: go movetime 3000, go infinite
   stop                                end the search
   d                                   draw the board
   eval                                show the evaluation by family
+  explain Nf6                         say why a move is good or bad, or: explain
   setoption name MultiPV value 3      set an option; 'uci' lists them
   quit                                leave
-From the shell, 'plumbline analyze', 'explain' and 'annotate' speak a player's language.
-'plumbline --help' shows how.";
+From the shell, 'plumbline play' opens a board, and 'analyze', 'explain' and 'annotate'
+speak a player's language. 'plumbline --help' shows how.";
 
 pub fn diagram(game: &Game) -> String {
     format!("{}\n\nFen: {}", game.position().diagram(), game.fen())
@@ -61,12 +62,19 @@ pub fn bench(output: &mut Output) {
     }
 }
 
-/// Counts lines on a thread of its own, so that it can be stopped, and sends what to print.
-pub fn perft(
-    position: Position,
-    depth: u32,
-    chess960: bool,
-) -> io::Result<(Arc<Signals>, Receiver<String>)> {
+/// Work on a thread of its own, which sends what to print. It is stopped when this is dropped.
+pub struct Chore {
+    pub signals: Arc<Signals>,
+    pub lines: Receiver<String>,
+}
+
+impl Drop for Chore {
+    fn drop(&mut self) {
+        self.signals.stop();
+    }
+}
+
+pub fn perft(position: Position, depth: u32, chess960: bool) -> io::Result<Chore> {
     if depth > MAX_PERFT_DEPTH {
         return Err(io::Error::other(format!("perft goes no deeper than {MAX_PERFT_DEPTH}")));
     }
@@ -85,7 +93,7 @@ pub fn perft(
         }
         sender.send(format!("\nNodes searched: {total}"))
     })?;
-    Ok((signals, lines))
+    Ok(Chore { signals, lines })
 }
 
 /// `genfens N seed S book FILE|None`: openings for OpenBench's self-play.

@@ -1,6 +1,7 @@
 //! The UCI front end: a reader thread, and a loop that obeys its commands.
 
 pub(crate) mod command;
+mod explain;
 mod extras;
 mod output;
 mod queue;
@@ -17,6 +18,7 @@ use crossbeam_channel::Receiver;
 
 use crate::engine::{Cluster, Engine};
 use crate::text::{ByteLines, LineTooLong, host_text};
+pub use explain::{Explainer, Inquiry, Topic};
 use session::Session;
 
 /// A line of input, and when it arrived.
@@ -54,8 +56,12 @@ pub fn is_command(text: &str) -> bool {
 }
 
 /// Runs the arguments as commands, or standard input if there are none.
-pub fn run(arguments: &[OsString], cluster: Option<Box<dyn Cluster>>) -> ExitCode {
-    serve(arguments, cluster).unwrap_or_else(|error| {
+pub fn run(
+    arguments: &[OsString],
+    cluster: Option<Box<dyn Cluster>>,
+    explainer: Option<Explainer>,
+) -> ExitCode {
+    serve(arguments, cluster, explainer).unwrap_or_else(|error| {
         eprintln!("plumbline: {error}");
         ExitCode::FAILURE
     })
@@ -64,10 +70,11 @@ pub fn run(arguments: &[OsString], cluster: Option<Box<dyn Cluster>>) -> ExitCod
 fn serve(
     arguments: &[OsString],
     cluster: Option<Box<dyn Cluster>>,
+    explainer: Option<Explainer>,
 ) -> Result<ExitCode, Box<dyn std::error::Error>> {
     let mut engine = Engine::new()?;
     engine.set_cluster(cluster);
-    let mut session = Session::new(engine);
+    let mut session = Session::new(engine, explainer);
     if arguments.is_empty() {
         if io::stdin().is_terminal() && io::stderr().is_terminal() {
             eprintln!(

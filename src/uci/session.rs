@@ -6,23 +6,24 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, after, never, select};
 use vampirc_uci::UciMessage;
 
 use super::command::{self, Command, Go};
+use super::explain::{self, Commentary, Explainer, Topic};
+use super::extras::Chore;
 use super::output::Output;
 use super::queue::Queue;
 use super::{Input, extras, reply};
-use crate::board::Game;
-use crate::engine::{Engine, Event, Limits, options, per_second};
-use crate::search::Signals;
+use crate::board::{Game, without_number};
+use crate::engine::{Engine, Event, Limits, Report, options, per_second};
 use crate::text::excerpt;
 
-/// Scripts send `go perft N` and `quit` in one go, so a count gets this long to finish.
+/// Scripts send `go perft N` or `explain` and `quit` in one go, so those get this long to finish.
 const PERFT_GRACE: Duration = Duration::from_secs(1);
+const EXPLAIN_GRACE: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Course {
@@ -34,8 +35,17 @@ enum Course {
 
 enum Activity {
     Idle,
-    Search { events: Receiver<Event>, limits: Box<Limits>, course: Course },
-    Perft { signals: Arc<Signals>, lines: Receiver<String> },
+    Search {
+        events: Receiver<Event>,
+        limits: Box<Limits>,
+        course: Course,
+    },
+    Perft(Chore),
+    /// With the `bestmove` line of the analysis that waits for its reason, if one does.
+    Explaining {
+        chore: Chore,
+        answer: Option<String>,
+    },
 }
 
 pub struct Session {
@@ -44,20 +54,24 @@ pub struct Session {
     /// The last position, or why it was refused.
     game: Result<Game, String>,
     activity: Activity,
+    explainer: Option<Explainer>,
+    commentary: Commentary,
     queue: Queue,
     /// A search that waited in the queue has its clock start here, and not on arrival.
     idle_since: Instant,
-    /// Set by `quit`: when to give up on a count.
+    /// When `quit` came.
     quit_at: Option<Instant>,
 }
 
 impl Session {
-    pub fn new(engine: Engine) -> Session {
+    pub fn new(engine: Engine, explainer: Option<Explainer>) -> Session {
         Session {
             engine,
             output: Output::new(),
             game: Ok(Game::default()),
             activity: Activity::Idle,
+            explainer,
+            commentary: Commentary::default(),
             queue: Queue::default(),
             idle_since: Instant::now(),
             quit_at: None,
@@ -91,12 +105,20 @@ impl Session {
             let (events, lines) = match &self.activity {
                 Activity::Idle if inputs.is_none() => return,
                 Activity::Idle => (never(), never()),
-                Activity::Search { events, .. } => (events.clone(), never()),
-                Activity::Perft { lines, .. } => (never(), lines.clone()),
+                Activity::Search { events, .. } => (
+                    events.clone(),
+                    self.commentary.pending.as_ref().map_or_else(never, |it| it.lines.clone()),
+                ),
+                Activity::Perft(chore) | Activity::Explaining { chore, .. } => {
+                    (never(), chore.lines.clone())
+                }
             };
-            let grace = self
-                .quit_at
-                .map_or_else(never, |at| after(at.saturating_duration_since(Instant::now())));
+            let patience = match self.activity {
+                Activity::Explaining { .. } => EXPLAIN_GRACE,
+                _ => PERFT_GRACE,
+            };
+            let grace =
+                self.quit_at.map_or_else(never, |at| after(patience.saturating_sub(at.elapsed())));
             select! {
                 recv(inputs.as_ref().unwrap_or(&never())) -> input => match input {
                     Ok(input) => self.accept(input),
@@ -105,6 +127,7 @@ impl Session {
                 recv(events) -> event => self.relay(event.expect("a search ends with its answer")),
                 recv(lines) -> line => match line {
                     Ok(line) => self.output.say(line),
+                    Err(_) if self.commentary.pending.take().is_some() => {}
                     Err(_) => self.become_idle(),
                 },
                 recv(grace) -> _ => return,
@@ -143,9 +166,12 @@ impl Session {
     }
 
     fn quit(&mut self) {
-        self.quit_at = Some(Instant::now() + PERFT_GRACE);
+        self.quit_at = Some(Instant::now());
         self.queue.quit();
-        if matches!(self.activity, Activity::Search { .. }) {
+        if matches!(
+            self.activity,
+            Activity::Search { .. } | Activity::Explaining { answer: Some(_), .. }
+        ) {
             self.stop_current();
         }
     }
@@ -166,7 +192,8 @@ impl Session {
                 *course = wanted;
                 self.engine.stop();
             }
-            Activity::Perft { signals, .. } => signals.stop(),
+            Activity::Perft(chore) => chore.signals.stop(),
+            Activity::Explaining { .. } => self.become_idle(),
             _ => {}
         }
     }
@@ -243,6 +270,7 @@ impl Session {
                     self.output.say(extras::evaluation(game.position(), self.engine.weights()));
                 }
             }
+            Command::Explain(word) => self.explain(without_number(&word)),
             Command::Bench => extras::bench(&mut self.output),
             Command::GenerateFens(words) => {
                 let generated =
@@ -303,6 +331,7 @@ impl Session {
     fn start(&mut self, game: &Game, limits: Box<Limits>, started: Instant) {
         let events = self.engine.start(game, &limits, started);
         self.activity = Activity::Search { events, limits, course: Course::Running };
+        self.commentary = Commentary::default();
     }
 
     /// Sets the options that a search has paused for, and starts it again.
@@ -318,7 +347,7 @@ impl Session {
     fn perft(&mut self, depth: u32) {
         let Some(game) = self.usable_game() else { return };
         match extras::perft(game.position().clone(), depth, self.engine.settings().chess960) {
-            Ok((signals, lines)) => self.activity = Activity::Perft { signals, lines },
+            Ok(chore) => self.activity = Activity::Perft(chore),
             Err(error) => self.output.note(error),
         }
     }
@@ -330,6 +359,7 @@ impl Session {
             Event::Progress(report) => {
                 let game = self.game.as_ref().ok().filter(|_| settings.show_wdl);
                 self.output.say(reply::info(&report, game.map(Game::position)));
+                self.comment(&report, false);
             }
             Event::Trying { depth, mv, number, nodes, elapsed } => {
                 let (mv, speed) = (mv.uci(settings.chess960), per_second(nodes, elapsed));
@@ -339,17 +369,66 @@ impl Session {
                     elapsed.as_millis()
                 ));
             }
-            Event::Done(report) => match std::mem::replace(&mut self.activity, Activity::Idle) {
-                Activity::Search { limits, course: Course::Pausing, .. } => self.resume(limits),
-                _ => {
-                    self.output.say(reply::best_move(Some(&report)));
-                    self.become_idle();
-                }
-            },
+            Event::Done(report) => self.finish_search(&report),
+        }
+    }
+
+    fn finish_search(&mut self, report: &Report) {
+        // Only an analysis that has no clock, and has not been stopped, waits for its reason.
+        let may_wait = matches!(&self.activity, Activity::Search { limits, course: Course::Running, .. } if !limits.is_timed());
+        if may_wait {
+            self.comment(report, true);
+        }
+        let (pending, answer) = (self.commentary.pending.take(), reply::best_move(Some(report)));
+        match (std::mem::replace(&mut self.activity, Activity::Idle), pending) {
+            (Activity::Search { limits, course: Course::Pausing, .. }, _) => self.resume(limits),
+            (_, Some(chore)) if may_wait => {
+                self.activity = Activity::Explaining { chore, answer: Some(answer) }
+            }
+            _ => {
+                self.output.say(answer);
+                self.become_idle();
+            }
+        }
+    }
+
+    fn start_explaining(&mut self, game: Game, topic: Topic) -> Option<Chore> {
+        let explainer = self.explainer.ok_or_else(|| io::Error::other("this build has no reasons"));
+        let started =
+            explainer.and_then(|explainer| explain::start(explainer, &self.engine, game, topic));
+        started.inspect_err(|error| self.output.note(error)).ok()
+    }
+
+    /// Starts on the reason for the best move of an analysis, if one is wanted and due.
+    fn comment(&mut self, report: &Report, is_last: bool) {
+        let settings = self.engine.settings();
+        let is_analysis = matches!(&self.activity, Activity::Search { limits, .. } if settings.analyse_mode || limits.is_analysis());
+        if settings.explain
+            && is_analysis
+            && let Some(line) = self.commentary.follow(report, is_last)
+            && let Some(game) = self.usable_game()
+        {
+            self.commentary.pending = self.start_explaining(game, Topic::BestLine(line));
+        }
+    }
+
+    fn explain(&mut self, word: &str) {
+        let Some(game) = self.usable_game() else { return };
+        match (!word.is_empty()).then(|| game.position().parse_move(word)).transpose() {
+            Ok(mv)
+                if let Some(chore) = self.start_explaining(game.clone(), Topic::Position(mv)) =>
+            {
+                self.activity = Activity::Explaining { chore, answer: None };
+            }
+            Ok(_) => {}
+            Err(error) => self.output.note(format_args!("{error} in {}", game.fen())),
         }
     }
 
     fn become_idle(&mut self) {
+        if let Activity::Explaining { answer: Some(answer), .. } = &self.activity {
+            self.output.say(answer);
+        }
         (self.activity, self.idle_since) = (Activity::Idle, Instant::now());
     }
 }

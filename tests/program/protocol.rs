@@ -242,3 +242,19 @@ fn bench_ends_as_openbench_expects() {
         .sum();
     assert_eq!((words[0].parse(), words[1], words[3]), (Ok(each), "nodes", "nps"));
 }
+
+#[test]
+fn reasons_come_at_the_prompt_and_in_an_analysis_but_never_in_timed_play() {
+    let mut host = Host::new();
+    host.send("setoption name Explain value true\nposition startpos moves 1.e4 e5 2. Qh5 Nc6 f1c4");
+    host.send("explain Nf6\ngo depth 6");
+    let answer = host.until("bestmove");
+    assert!(answer.mentions("info string White threatens mate in 1: 4. Qxf7#."));
+    assert!(answer.mentions("It allows mate in 1") && answer.mentions("is best. It parries"));
+    host.send("go wtime 900 btime 900");
+    assert!(!host.until("bestmove").mentions("info string"));
+    host.send("go infinite");
+    host.until("info string 3... ");
+    host.send("stop\nexplain Ke3\nisready");
+    assert!(host.until("readyok").mentions("Ke3"));
+}

@@ -144,6 +144,7 @@ impl Annotator<'_> {
         };
         warn(cause.clone());
         self.unread += 1;
+        self.summary.leave_out(number, "it cannot be read");
         let name = Origin { file: origin.file.file_name().unwrap_or_default().as_ref(), ..origin };
         self.outputs.add_to_report(|| page::unread(&format!("{name}, line {line}: {cause}")));
         if self.args.json { json::line(number, origin, raw, Err(&cause)) } else { self.copy(raw) }
@@ -259,7 +260,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         examiner: Examiner::new(&mut engine, limits.or(Interrupt::limit()))?,
         outputs,
         bar: terminal::file_bar(length),
-        summary: Summary::default(),
+        summary: Summary::new(args.player.clone()),
         roster,
         games: 0,
         unread: 0,

@@ -1,12 +1,15 @@
 //! The summary on standard error, which leaves standard output to the games.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use console::{Alignment, pad_str};
 
 use crate::cli::interrupt::Interrupt;
+use crate::cli::view::wrapped;
+use crate::review::habits::TrainingPlan;
 use crate::review::summary::{Row, Summary, Table};
-use crate::text::excerpt;
+use crate::text::{excerpt, visible};
 
 const MOST_ROWS: usize = 8;
 const NAME_WIDTH: usize = 40;
@@ -42,8 +45,29 @@ fn table(table: &Table) -> String {
     text
 }
 
+fn plan(TrainingPlan { title, habits, remarks }: &TrainingPlan) -> String {
+    let habits = habits.iter().zip(1..).map(|(habit, number)| {
+        format!("{number}. {}.\n{}\n", habit.title, wrapped(&habit.evidence, "   "))
+    });
+    let (title, remarks) = (visible(title).to_uppercase(), wrapped(&remarks.join(" "), ""));
+    format!("{title}\n{}{remarks}\n", String::from_iter(habits))
+}
+
+/// A paragraph for each cause, with the numbers of its games.
+fn left_out(summary: &Summary) -> Option<String> {
+    let mut causes: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for left in &summary.left_out {
+        causes.entry(&left.cause).or_default().push(left.game.to_string());
+    }
+    let rows = causes.iter().map(|(cause, games)| {
+        wrapped(&format!("Game {}: {}.", games.join(", "), visible(cause)), "") + "\n"
+    });
+    (!causes.is_empty()).then(|| format!("NOT COUNTED\n{}", String::from_iter(rows)))
+}
+
 pub fn tell(summary: &Summary, puzzles: Option<usize>) {
-    let mut parts: Vec<String> = summary.tables().iter().map(table).collect();
+    let mut parts = Vec::from_iter(summary.plan().as_ref().map(plan));
+    parts.extend(summary.tables().iter().map(table).chain(left_out(summary)));
     parts.extend(puzzles.map(|count| format!("Puzzles: {count}\n")));
     if Interrupt::watch().is_raised() {
         parts.push(

@@ -2,6 +2,12 @@
 
 const ROLES = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
 
+/** A board is a list of FEN's letters from a8 to h1, with a space for an empty square. */
+const boardOf = (fen) => [...fen.split(" ")[0].replace(/\d/g, (count) => " ".repeat(count)).replaceAll("/", "")];
+const squareIndex = (name) => name.charCodeAt(0) - 97 + 8 * (8 - Number(name[1]));
+const squareName = (index) => "abcdefgh"[index % 8] + (8 - (index >> 3));
+const owner = (letter) => (letter === " " ? null : letter < "a" ? "white" : "black");
+
 function corner(index) {
   const shown = view.bottom === "black" ? 63 - index : index;
   return { x: 100 * (shown % 8), y: 100 * (shown >> 3) };
@@ -23,10 +29,8 @@ function ring(index, kind) {
   return svg("rect", { x: x + 4, y: y + 4, width: 92, height: 92, rx: 10, class: kind });
 }
 
-const ends = (node) => [squareIndex(node.uci), landing(node.parent.board, node.uci)];
-
-function arrow(node, kind) {
-  const [from, to] = ends(node).map(corner);
+function arrow(ends, kind) {
+  const [from, to] = ends.map(corner);
   const length = Math.hypot(to.x - from.x, to.y - from.y) - 12;
   const angle = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
   return svg("path", {
@@ -41,28 +45,26 @@ function coordinates(index) {
   return [x === 0 && svg("text", { x: 4, y: y + 22 }, rank), y === 700 && svg("text", { x: x + 83, y: 794 }, file)];
 }
 
-/** `rings` are pairs of a square and a class. `caption` stands in for the key. */
-function drawBoard(node, { arrows = [], rings = [], caption } = {}) {
-  const men = node.board.flatMap((letter, index) => (letter === " " ? [] : [{ letter, index }]));
+const piece = (letter, index, attributes) => svg("use", { href: `#${letter.toLowerCase()}`, ...corner(index), class: owner(letter), ...attributes });
+
+/**
+ * `moved` are squares. `rings` are pairs of a square and a class, `arrows` of two squares and a
+ * class, and `ghosts` of a square and the letter of a man who is not there. `caption` leads the key.
+ */
+function drawBoard(board, { moved = [], arrows = [], rings = [], ghosts = [], caption } = {}) {
+  const men = board.flatMap((letter, index) => (letter === " " ? [] : [{ letter, index }]));
   fill(byId("board"), [
-    node.board.map((_, index) => tile(index, (index + (index >> 3)) % 2 ? "dark" : "light")),
-    node.parent && node.uci !== "0000" && ends(node).map((index) => tile(index, "moved")),
+    board.map((_, index) => tile(index, (index + (index >> 3)) % 2 ? "dark" : "light")),
+    moved.map((index) => tile(index, "moved")),
     rings.map(([index, kind]) => ring(index, kind)),
-    node.board.map((_, index) => coordinates(index)),
-    men.map(({ letter, index }) =>
-      svg("use", { href: `#${letter.toLowerCase()}`, ...corner(index), class: owner(letter), "data-square": squareName(index) }),
-    ),
-    arrows.map(([move, kind]) => arrow(move, kind)),
+    board.map((_, index) => coordinates(index)),
+    ghosts.map(([index, letter]) => piece(letter, index, { opacity: 0.45 })),
+    men.map(({ letter, index }) => piece(letter, index, { "data-square": squareName(index) })),
+    arrows.filter(([[from, to]]) => from !== to).map(([ends, kind]) => arrow(ends, kind)),
   ]);
   const described = men.map(({ letter, index }) => `${owner(letter)} ${ROLES[letter.toLowerCase()]} ${squareName(index)}`);
   byId("board").setAttribute("aria-label", described.join(", "));
-  const names = { better: "better move", reply: "best reply", marked: "in the reason" };
+  const names = { better: "better move", best: "best move", reply: "best reply", threat: "threat", plan: "plan", marked: "in the reason" };
   const kinds = new Set([...arrows, ...rings].map(([, kind]) => kind));
   fill(byId("key"), [caption && html("b", {}, caption), [...kinds].map((kind) => names[kind] && html("span", { class: kind }, names[kind]))]);
-}
-
-function drawPosition(node) {
-  const arrows = node.better ? [[node.better[0], "better"], [node.sequel[0], "reply"]] : [];
-  const rings = (node.squares ?? []).map((name) => [squareIndex(name), "marked"]);
-  drawBoard(node, { arrows: arrows.filter(([move]) => move), rings, caption: node.anchor && "Side line" });
 }

@@ -66,7 +66,7 @@ fn mark(position: &Position, mark: &Mark, answers: &[Move]) -> Value {
         }
     }
     let (kind, glyph) = (mark.judgement, pgn::symbol_of(mark.judgement.glyph()));
-    let mut object = json!({ "kind": kind, "glyph": glyph, "reason": mark.reason, "sequel": sequel, "better": better });
+    let mut object = json!({ "kind": kind, "glyph": glyph, "topic": mark.findings[0].topic(), "reason": mark.reason, "sequel": sequel, "better": better });
     if !answers.is_empty() {
         let legal = position
             .legal_moves()

@@ -32,4 +32,20 @@ function reveal(box, child) {
 }
 
 const capitalised = (word) => word.charAt(0).toUpperCase() + word.slice(1);
-const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
+
+/** The second click of a double click must not land on what the first one has brought up. */
+function ignoreStrayClicks() {
+  let first = null;
+  const guard = (event) => {
+    const control = event.target.closest("button, a");
+    if (event.detail < 2) first = control;
+    else if (first && control !== first) (event.preventDefault(), event.stopPropagation());
+  };
+  document.addEventListener("click", guard, { capture: true });
+}
+
+/** A mouse has no way to scroll sideways. */
+function scrollSidewaysByWheel(event) {
+  const box = event.target.closest("#moves, .line");
+  if (box && box.scrollHeight <= box.clientHeight + 1) box.scrollLeft += event.deltaY;
+}

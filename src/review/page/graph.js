@@ -15,16 +15,18 @@ function drawGraph(current) {
     svg("path", { class: "level", d: `M0 ${height / 2}H${width}` }),
     svg("path", { class: "cursor", d: `M${x(current)} 0V${height}` }),
     judged
-      .filter((node) => node.mark && passesFilter(node))
-      .map((node) => svg("circle", { cx: x(node), cy: y(node), r: 4.5, class: node.mark.kind })),
+      .filter((node) => node.mark)
+      .map((node) => svg("circle", { cx: x(node), cy: y(node), r: passesFilter(node) ? 4.5 : 3, class: node.mark.kind })),
   ]);
 }
 
-/** The move at a click. A marked one wins if it is within a fingertip. */
+/** The move at a click. The nearest dot wins if it is within a fingertip, whoever's it is. */
 function nodeOnGraph(event) {
-  const { left, width } = byId("graph").getBoundingClientRect();
+  const { left, top, width, height } = byId("graph").getBoundingClientRect();
   const spacing = (width - 2 * MARGIN) / Math.max(view.nodes.length - 1, 1);
-  const distance = (node) => Math.abs(event.clientX - left - MARGIN - spacing * node.ply);
-  const nearest = (nodes) => nodes.toSorted((a, b) => distance(a) - distance(b))[0];
-  return nearest(view.nodes.filter((node) => node.mark && passesFilter(node) && distance(node) < 8)) ?? nearest(view.nodes);
+  const across = (node) => Math.abs(event.clientX - left - MARGIN - spacing * node.ply);
+  const down = (node) => event.clientY - top - MARGIN - (height - 2 * MARGIN) * (1 - node.chances);
+  const nearest = (nodes, distance) => nodes.toSorted((a, b) => distance(a) - distance(b))[0];
+  const dots = view.nodes.filter((node) => node.mark && across(node) < 8);
+  return nearest(dots, (node) => Math.hypot(across(node), down(node) / 4)) ?? nearest(view.nodes, across);
 }

@@ -15,8 +15,8 @@ function gameTitle(number) {
 
 function show(node) {
   const isFresh = Boolean(attempt) || !view.node || currentMove() !== (node.anchor ?? node);
-  [view.node, attempt] = [node, null];
-  byId("board").classList.remove("open");
+  [view.node, attempt, drill] = [node, null, null];
+  offerHand(null);
   byId("game").classList.toggle("aside", Boolean(node.anchor));
   drawPosition(node);
   drawNote(node, isFresh);
@@ -34,6 +34,7 @@ function turnTo(id, title) {
 }
 
 function openSummary(figure) {
+  offerHand(null);
   turnTo("summary", `Summary of ${counted(games.length, "game")}`);
   if (!byId("summary").firstChild) drawSummary();
   returnToFigure(figure || null);
@@ -45,9 +46,10 @@ function applyFilter() {
   byId("retry").disabled = !view.nodes.some(canRetry);
 }
 
-function openGame(number, bottom) {
+function openGame(number, bottom, filter) {
   const game = games[number - 1];
   Object.assign(view, { number, game, node: null });
+  [attempt, drill] = [null, null];
   if (game.error) {
     turnTo("unread", `Game ${number} could not be read`);
     return fill(byId("unread"), [html("h2", {}, document.title), html("p", {}, game.error)]);
@@ -55,7 +57,7 @@ function openGame(number, bottom) {
   turnTo("game", `${pairing(game)} ${outcome(game)}`);
   view.bottom = ["white", "black"].includes(bottom) ? bottom : (game.player ?? "white");
   view.nodes = mainLine(game);
-  byId("filter").value = game.player ?? "";
+  byId("filter").value = { both: "", white: "white", black: "black" }[filter] ?? game.player ?? "";
   applyFilter();
 }
 
@@ -78,14 +80,19 @@ const ACTIONS = [
   ["last", "End", () => show(view.nodes.at(-1))],
   ["previous-fault", "p", () => show(faults().findLast((node) => node.ply < currentMove().ply) ?? faults().at(-1) ?? view.node)],
   ["next-fault", "m", () => show(faults().find((node) => node.ply > currentMove().ply) ?? faults()[0] ?? view.node)],
-  ["retry", "t", () => retryNext(currentMove().ply - 1)],
+  ["retry", "t", practiseFromHere],
   ["flip", "f", flip],
   [null, "Escape", () => show(currentMove())],
 ];
 
 function obeyKey(event) {
-  view.isByKeys = true;
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  view.isByTouch = false;
+  // Many keyboards need AltGr or Option for a bracket.
+  const isBracket = "[]".includes(event.key) && event.altKey;
+  if (event.metaKey || ((event.ctrlKey || event.altKey) && !isBracket)) return;
+  // While a move is wanted, letters are that move.
+  const field = hand && !view.isSummary && byId("note-lines").querySelector("input");
+  if (field && /^[\w.-]$/.test(event.key)) return field.focus();
   if (event.target.matches("input") && event.key !== "Escape") return;
   const next = view.number + ({ "[": -1, "]": 1 }[event.key] ?? NaN);
   if (games[next - 1]) return visit(`#game=${next}`);
@@ -104,7 +111,9 @@ function start() {
   byId("filter").onchange = () => (applyFilter(), show(currentMove()));
   byId("graph").onclick = (event) => show(nodeOnGraph(event));
   document.onkeydown = obeyKey;
-  document.addEventListener("pointerdown", () => (view.isByKeys = false), { capture: true });
+  document.addEventListener("pointerdown", (event) => (view.isByTouch = event.pointerType === "touch"), { capture: true });
+  document.addEventListener("wheel", scrollSidewaysByWheel, { passive: true });
+  ignoreStrayClicks();
   window.onresize = () => !byId("game").hidden && drawGraph(currentMove());
   window.onhashchange = followAddress;
   listenToBoard();

@@ -12,14 +12,19 @@ use super::summary::Summary;
 use crate::board::Move;
 use crate::formats::pgn::PgnGame;
 
+/// The parts that the live board has too.
+pub const STYLE: &str = include_str!("style.css");
+pub const BOARD_SCRIPTS: [&str; 3] =
+    [include_str!("dom.js"), include_str!("board.js"), include_str!("hand.js")];
+
 const SCRIPTS: [&str; 10] = [
-    include_str!("dom.js"),
     include_str!("tree.js"),
-    include_str!("board.js"),
+    include_str!("position.js"),
     include_str!("note.js"),
     include_str!("graph.js"),
     include_str!("moves.js"),
-    include_str!("retry.js"),
+    include_str!("typing.js"),
+    include_str!("practice.js"),
     include_str!("summary.js"),
     include_str!("address.js"),
     include_str!("main.js"),
@@ -28,9 +33,13 @@ const SCRIPTS: [&str; 10] = [
 /// A line near the top of every report.
 pub const TITLE: &str = "<title>Plumbline game report</title>";
 
+/// A page with its style and the drawings of the pieces.
+pub fn assemble(page: &str, style: &str) -> String {
+    page.replace("/* style */", style).replace("<!-- pieces -->\n", include_str!("pieces.svg"))
+}
+
 pub fn beginning() -> String {
-    let style = [include_str!("layout.css"), include_str!("style.css")].concat();
-    include_str!("page.html").replace("/* style */", &style)
+    assemble(include_str!("page.html"), &[include_str!("layout.css"), STYLE].concat())
 }
 
 fn element(class: &str, data: &Value) -> String {
@@ -50,6 +59,9 @@ pub fn unread(cause: &str) -> String {
 }
 
 pub fn end(summary: &Summary, is_partial: bool) -> String {
-    let summary = element("summary", &json!({ "partial": is_partial, "tables": summary.tables() }));
-    format!("{summary}<script>\n{}</script>\n</body>\n</html>\n", SCRIPTS.join("\n"))
+    let (tables, plan, left_out) = (summary.tables(), summary.plan(), &summary.left_out);
+    let summary =
+        json!({ "partial": is_partial, "tables": tables, "plan": plan, "left_out": left_out });
+    let scripts = [&BOARD_SCRIPTS[..], &SCRIPTS].concat().join("\n");
+    format!("{}<script>\n{scripts}</script>\n</body>\n</html>\n", element("summary", &summary))
 }

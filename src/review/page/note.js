@@ -34,11 +34,12 @@ function introduction(game) {
 
 function drawNoteHead(node) {
   const { anchor, mark } = node;
+  const clock = commands(node, "clk")[0]?.replace(/^0+:/, "");
   const title = anchor ? `${labelled(node)} in a side line` : node.parent ? labelled(node) : "Starting position";
   fill(byId("note-head"), [
     html("h2", {}, title),
     mark && html("span", { class: "kind" }, mark.kind),
-    anchor ? button("Back to game", () => show(anchor)) : html("span", { class: "score" }, node.score),
+    anchor ? button("Back to game", () => show(anchor)) : html("span", { class: "score" }, clock && html("small", { title: "Clock" }, `◷ ${clock} `), node.score),
   ]);
 }
 
@@ -48,11 +49,13 @@ function drawNoteBody(node) {
   const { mark, better, sequel } = node;
   const verdict = node.glyphs?.find(isVerdict);
   byId("note").className = `card ${mark?.kind ?? ""}`;
+  byId("note").scrollTop = 0;
   fill(byId("note-body"), [
     !node.parent && introduction(game),
     mark && html("p", {}, mark.reason),
     verdict && verdict !== mark?.glyph && html("p", {}, html("small", {}, `The ${verdict} comes from your file.`)),
     html("p", {}, comments(node.comments), !node.next && comments(game.closing)),
+    html("p", { id: "aside-comment" }),
   ]);
   fill(byId("note-lines"), [
     better && titledLine(`Better (${mark.better.score})`, { nodes: better }),
@@ -65,8 +68,11 @@ function drawNote(node, isFresh) {
   drawNoteHead(node);
   if (isFresh) drawNoteBody(node.anchor ?? node);
   byId("note-lines").querySelector("[aria-current]")?.removeAttribute("aria-current");
+  // A line that scrolls sideways has no room for its comments.
+  fill(byId("aside-comment"), [node.anchor && comments(node.comments)]);
   if (node.anchor) {
     node.button.setAttribute("aria-current", "step");
-    for (const box of [node.button.closest(".line"), byId("note-lines")]) reveal(box, node.button);
+    if (byId("aside-comment").firstChild) reveal(byId("note-body"), byId("aside-comment"));
+    for (const box of [node.button.closest(".line"), byId("note-lines"), byId("note")]) reveal(box, node.button);
   }
 }

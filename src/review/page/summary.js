@@ -1,24 +1,41 @@
-// The totals over all games. Each figure opens the list of its moves.
+// The training plan, and the totals over all games. Each figure opens the list of its moves.
 
 const summary = JSON.parse(document.querySelector("script.summary").textContent);
 const GLYPHS = ["?!", "?", "??"];
 const FIRST_ROWS = 10;
 
+/** It names the kind of mistake, and not the reason, which would give the answer away. */
 function moveLink([number, ply]) {
   const game = games[number - 1];
   const move = game.moves[ply - 1];
   const title = html("b", { class: move.mark.kind }, `${turnOf(game, ply).label} ${move.san}${move.mark.glyph}`);
-  return html("li", {}, html("a", { href: `#game=${number}&ply=${ply}` }, title, html("small", {}, ` ${gameTitle(number)}`), html("p", {}, move.mark.reason)));
+  return html("li", {}, html("a", { href: `#game=${number}&ply=${ply}` }, title, html("small", {}, ` ${gameTitle(number)}`), html("p", {}, move.mark.topic)));
 }
 
-const gameLink = (number) => html("li", {}, html("a", { href: `#game=${number}` }, gameTitle(number)));
+const gameLink = (number, note) => html("li", {}, html("a", { href: `#game=${number}` }, gameTitle(number), note));
 
-/** `figure` is `games`, `moves`, or one of the kinds of fault. */
-function listBehind(row, figure) {
-  const kind = Object.keys(FAULTS).indexOf(figure);
-  const places = kind < 0 ? row.faults.flat().sort((a, b) => a[0] - b[0] || a[1] - b[1]) : row.faults[kind];
-  const items = figure === "games" || places.length === 0 ? row.games.map(gameLink) : places.map(moveLink);
-  return html("tr", { class: "behind" }, html("td", { colspan: 6 }, html("ul", {}, items)));
+function practiceButton(source) {
+  const count = placesOf(source).length;
+  return count > 0 && button(`Practise ${counted(count, "position")}`, () => practise(source), { class: "practise" });
+}
+
+function trainingPlan({ title, habits, remarks }) {
+  const habit = (each, index) => html("div", { class: "card habit" }, html("h3", {}, `${index + 1}. ${each.title}`), html("p", {}, each.evidence), practiceButton(`habit-${index}`));
+  return [html("h2", {}, title), habits.map(habit), remarks.map((remark) => html("p", {}, remark))];
+}
+
+/** A figure's name has its table, its row, and `games`, `moves` or one of the kinds of fault. */
+function placesBehind(name) {
+  const [table, row, figure] = name.split("-");
+  const faults = summary.tables[table]?.rows[row]?.faults ?? [];
+  return faults[Object.keys(FAULTS).indexOf(figure)] ?? faults.flat().sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+}
+
+function listBehind(name) {
+  const [[table, row, figure], places] = [name.split("-"), placesBehind(name)];
+  const isOfGames = figure === "games" || places.length === 0;
+  const items = isOfGames ? summary.tables[table].rows[row].games.map((number) => gameLink(number)) : places.map(moveLink);
+  return html("tr", { class: "behind" }, html("td", { colspan: 6 }, practiceButton(name), html("ul", {}, items)));
 }
 
 /** Opens a figure's list under its row, in the place of any other. Returns its button. */
@@ -29,10 +46,9 @@ function openFigure(name) {
   const opener = [...sheet.querySelectorAll("[data-figure]")].find((each) => each.dataset.figure === name);
   view.figure = opener ? name : null;
   if (!opener) return null;
-  const [table, row, figure] = name.split("-");
   opener.setAttribute("aria-expanded", "true");
   opener.closest("tr").hidden = false;
-  opener.closest("tr").after(listBehind(summary.tables[table].rows[row], figure));
+  opener.closest("tr").after(listBehind(name));
   return opener;
 }
 
@@ -41,6 +57,8 @@ function toggleFigure({ currentTarget: opener }) {
   openFigure(view.figure === opener.dataset.figure ? null : opener.dataset.figure);
   // A list that closes above must not pull the figure from under the pointer.
   byId("summary").scrollTop += opener.getBoundingClientRect().top - top;
+  const list = byId("summary").querySelector(".behind");
+  if (list) for (const part of [list, opener]) reveal(byId("summary"), part);
   keepAddress();
 }
 
@@ -76,10 +94,11 @@ function returnToFigure(name) {
 
 function drawSummary() {
   byId("summary").onclick = (event) => (view.link = event.target.closest("a"));
-  const left = games.flatMap((game, index) => (game.error || game.partial ? [index + 1] : []));
+  const left = summary.left_out.map(({ game, cause }) => gameLink(game, html("p", {}, capitalised(cause))));
   fill(byId("summary"), [
+    summary.plan && trainingPlan(summary.plan),
     html("p", {}, "?! is an inaccuracy, ? a mistake and ?? a blunder. Each figure opens the moves behind it."),
     summary.tables.map(summaryTable),
-    left.length > 0 && [html("h2", {}, "Not counted"), html("ul", {}, left.map(gameLink))],
+    left.length > 0 && [html("h2", {}, "Not counted"), html("ul", {}, left)],
   ]);
 }

@@ -3,15 +3,11 @@
 const FAULTS = { inaccuracy: "inaccuracies", mistake: "mistakes", blunder: "blunders" };
 const games = [...document.querySelectorAll("script.game")].map((source) => JSON.parse(source.textContent));
 
+const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
 const playerName = (game, side) => game[side].name ?? capitalised(side);
 const pairing = (game) => `${playerName(game, "white")} – ${playerName(game, "black")}`;
 const outcome = (game) => game.result.replaceAll("1/2", "½").replace("*", "");
 const playedOn = (game) => game.date?.replaceAll(".??", "");
-
-/** A board is a list of FEN's letters from a8 to h1, with a space for an empty square. */
-const squareIndex = (name) => name.charCodeAt(0) - 97 + 8 * (8 - Number(name[1]));
-const squareName = (index) => "abcdefgh"[index % 8] + (8 - (index >> 3));
-const owner = (letter) => (letter === " " ? null : letter < "a" ? "white" : "black");
 
 /** Where a move's piece lands. Castling is written as the king taking its rook. */
 function landing(board, uci) {
@@ -69,8 +65,7 @@ function chain(game, parent, moves, anchor) {
 
 /** The starting position and the one after each move, with their side lines. */
 function mainLine(game) {
-  const board = [...game.fen.split(" ")[0].replace(/\d/g, (count) => " ".repeat(count)).replaceAll("/", "")];
-  const start = { ply: 0, board, comments: game.comments, lines: [] };
+  const start = { ply: 0, board: boardOf(game.fen), comments: game.comments, lines: [] };
   const nodes = [start, ...chain(game, start, game.moves)];
   start.next = nodes[1];
   for (const node of nodes.filter((node) => node.mark)) {
@@ -81,3 +76,13 @@ function mainLine(game) {
   }
   return nodes;
 }
+
+/** Every position in the side lines of a move. */
+function sideNodes(node) {
+  const nodes = [node.better ?? [], node.sequel ?? [], node.lines.map((line) => line.nodes)].flat(2);
+  return nodes.flatMap((each) => [each, ...sideNodes(each)]);
+}
+
+/** The operands of a command such as [%clk] in a move's comments. */
+const commands = (node, name) =>
+  (node.comments ?? []).flatMap((text) => [...text.matchAll(new RegExp(`\\[%${name}\\s+([^\\]]*)\\]`, "g"))].map((found) => found[1].trim()));
