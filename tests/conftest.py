@@ -30,8 +30,12 @@ def open_page(browser):
 
     def open_at(address, size=(1280, 720), **options):
         viewport = {"width": size[0], "height": size[1]}
-        has_touch = size in PHONES and browser.browser_type.name == "chromium"
-        page = browser.new_page(viewport=viewport, has_touch=has_touch, **options)
+        options["has_touch"] = size in PHONES
+        if browser.browser_type.name == "firefox":
+            # A stock Firefox cannot be told to pretend any of these.
+            media = ["color_scheme", "reduced_motion", "forced_colors", "contrast"]
+            options = dict.fromkeys(media, "null")
+        page = browser.new_page(viewport=viewport, **options)
         own = (address.split("#")[0], "data:", "blob:")
         page.on("request", lambda asked: asked.url.startswith(own) or trouble.append(asked.url))
         page.on("pageerror", lambda error: trouble.append(error))

@@ -5,7 +5,6 @@ use super::comparison::{Branch, Comparison};
 use super::examiner::{Examiner, Flaws};
 use super::finding::{Finding, Part, Point};
 use super::motifs::Motif;
-use super::sample::Samples;
 use super::threat::Threat;
 use super::words::sentences;
 use crate::board::{Game, Move};
@@ -64,14 +63,17 @@ impl Examiner<'_> {
         };
         let mut comparison = self.compare(game, &lines[0], second);
         let (is_best, is_close) = (lines[0].moves[0] == mv, comparison.is_close());
-        let Flaws { findings: flaws, mut motifs, samples } = match is_close {
-            true => Flaws {
-                findings: Vec::new(),
-                motifs: comparison.motifs(Part::Allowed),
-                samples: None,
-            },
-            false => self.flaws(&mut comparison),
-        };
+        let Flaws { findings: mut flaws, mut motifs, samples } =
+            match is_close && (is_best || !comparison.worse.is_open()) {
+                true => Flaws {
+                    findings: Vec::new(),
+                    motifs: comparison.motifs(Part::Allowed),
+                    samples: None,
+                },
+                false => self.flaws(&mut comparison),
+            };
+        // A move that is as good as any may still have a drawback, but it loses nothing.
+        flaws.retain(|flaw| !is_close || flaw.effect().is_some());
         let mut merits = Vec::new();
         if is_best {
             let zugzwang = self.zugzwang(&comparison, Part::Played);
@@ -94,11 +96,13 @@ impl Examiner<'_> {
             merits.push(Finding { part: Part::Parried, ..threat.finding.clone() });
             motifs.extend(threat.motifs.iter().map(|motif| motif.with_part(Part::Parried)));
         }
-        if is_best || is_close {
+        if is_best || is_close && flaws.is_empty() {
             self.add_threat(own, &mut merits);
         }
-        if merits.len() < 2 && !merits.iter().any(Finding::is_forcing) && (is_best || is_close) {
-            let merit = self.quiet_merit(&mut comparison, is_best, samples);
+        if merits.len() < 2 && !merits.iter().any(Finding::is_forcing) && is_best {
+            let samples = samples.unwrap_or_else(|| self.sample_pair(&comparison));
+            let merit = comparison.measured_merit(&samples);
+            comparison.show(std::slice::from_ref(&merit), &samples, true);
             // A threat says what an attack is for, and a move that parries one does not just wait.
             let is_news = merit.effect().is_some_and(|effect| !effect.is_an_attack());
             if merits.is_empty() || is_news {
@@ -107,26 +111,6 @@ impl Examiner<'_> {
         }
         merits.truncate(2);
         Appraisal { mv, comparison: Some(comparison), merits, flaws, motifs, headline }
-    }
-
-    /// What the better move does for the position, or else the other, which is as good.
-    fn quiet_merit(
-        &mut self,
-        comparison: &mut Comparison,
-        is_best: bool,
-        samples: Option<Samples>,
-    ) -> Finding {
-        let swap = |comparison: &mut Comparison| {
-            if !is_best {
-                std::mem::swap(&mut comparison.better, &mut comparison.worse);
-            }
-        };
-        swap(comparison);
-        let samples = samples.unwrap_or_else(|| self.sample(comparison, |_| true));
-        let merit = comparison.measured_merit(&samples);
-        comparison.show(std::slice::from_ref(&merit), &samples, true);
-        swap(comparison);
-        merit
     }
 
     /// Adds what the first move of a line threatens, unless what it wins says it all. A pawn that
@@ -169,7 +153,7 @@ impl Appraisal {
                 [format!("{better} is best."), merits, format!("{worse} is about as good.")]
             }
             (false, true) => {
-                [format!("{worse} is about as good as {better}."), merits, String::new()]
+                [format!("{worse} is about as good as {better}."), self.reason(), String::new()]
             }
             (true, false) => {
                 [format!("{better} is best."), merits, self.next_best().unwrap_or_default()]
@@ -184,7 +168,14 @@ impl Appraisal {
     /// The reasons alone, without the verdict.
     pub fn reason(&self) -> String {
         match self.comparison {
-            Some(_) => sentences("It", &Vec::from_iter(self.findings().cloned())),
+            Some(_) if self.is_best() || self.flaws.is_empty() => sentences("It", &self.merits),
+            Some(_) => {
+                let parts = [
+                    sentences("It", &self.flaws),
+                    sentences("Still, it", &self.merits[..self.merits.len().min(1)]),
+                ];
+                parts.join(" ").trim_end().to_owned()
+            }
             None => "It is the only legal move.".to_owned(),
         }
     }
@@ -198,9 +189,8 @@ impl Appraisal {
         })
     }
 
-    /// What speaks against the move unless it is as good as any, and then what speaks for it.
+    /// What speaks against the move unless it is best, and then what speaks for it.
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
-        let is_worse = !self.is_best() && self.comparison.as_ref().is_some_and(|it| !it.is_close());
-        self.flaws.iter().filter(move |_| is_worse).chain(&self.merits)
+        self.flaws.iter().filter(|_| !self.is_best()).chain(&self.merits)
     }
 }

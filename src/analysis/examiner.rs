@@ -6,6 +6,7 @@ use super::baseline::Baseline;
 use super::comparison::{Branch, Comparison};
 use super::finding::{Finding, Part};
 use super::motifs::Motif;
+use super::positional;
 use super::sample::{Sample, Samples};
 use super::scout::Scout;
 use crate::board::{Game, Move};
@@ -14,7 +15,7 @@ use crate::search::Line;
 
 /// Continuations are played in rounds of so many for each move, until the reason is clear.
 const ROUND: usize = 8;
-const MOST_ROUNDS: f64 = 3.0;
+const MOST_ROUNDS: usize = 4;
 const PLIES: usize = 7;
 /// With fewer nodes than this for a line, continuations get fewer too.
 const FULL_EFFORT: f64 = 50_000.0;
@@ -87,21 +88,50 @@ impl<'a> Examiner<'a> {
         Comparison::new(game, better, worse, &Baseline::of(self.engine))
     }
 
-    /// Plays continuations of both moves, until `is_enough` says so.
-    pub fn sample(
-        &mut self,
-        comparison: &Comparison,
-        mut is_enough: impl FnMut(&Samples) -> bool,
-    ) -> Samples {
-        let (game, baseline) = (&comparison.better.games[0], Baseline::of(self.engine));
-        let start = |line: &Branch| Sample::new(game, &line.moves[..1], PLIES, self.thoroughness());
-        let mut samples =
-            Samples { better: start(&comparison.better), worse: start(&comparison.worse) };
+    /// Adds a round of continuations. Once the caller has asked for an end, one will do.
+    fn grow(&mut self, game: &Game, sample: &mut Sample) {
+        let baseline = Baseline::of(self.engine);
+        for _ in 0..ROUND {
+            if sample.lines.is_empty() || !self.is_stopped() {
+                sample.grow(game, &mut self.scout, &baseline);
+            }
+        }
+    }
+
+    fn start_samples(&mut self, comparison: &Comparison) -> Samples {
+        let (game, thoroughness) = (&comparison.better.games[0], self.thoroughness());
+        let start = |line: &Branch| Sample::new(game, &line.moves[..1], PLIES, thoroughness);
+        let others = Sample::without(game, comparison.worse.moves[0], PLIES, thoroughness);
         self.scout.forget();
-        for _ in 0..(MOST_ROUNDS * self.thoroughness().sqrt()).ceil() as usize {
-            samples.worse.grow(ROUND, game, &mut self.scout, &baseline);
-            samples.better.grow(ROUND, game, &mut self.scout, &baseline);
-            if is_enough(&samples) || self.is_stopped() {
+        Samples { better: start(&comparison.better), worse: start(&comparison.worse), others }
+    }
+
+    /// One round for each of the two moves, which is enough to tell what the better one does.
+    pub fn sample_pair(&mut self, comparison: &Comparison) -> Samples {
+        let mut samples = self.start_samples(comparison);
+        self.grow(&comparison.better.games[0], &mut samples.worse);
+        self.grow(&comparison.better.games[0], &mut samples.better);
+        samples
+    }
+
+    /// Plays continuations of the worse move and of the good ones, and then of the better move,
+    /// until the reason is clear. Before that last step nothing depends on which move is the better.
+    fn sample(&mut self, comparison: &Comparison) -> Samples {
+        let (game, mut samples) = (&comparison.better.games[0], self.start_samples(comparison));
+        let rounds = if self.thoroughness() < 1.0 { 1 } else { MOST_ROUNDS };
+        for _ in 0..rounds.min(2) {
+            self.grow(game, &mut samples.worse);
+            self.grow(game, &mut samples.others);
+            if positional::are_faults_clear(&samples) {
+                break;
+            }
+        }
+        for _ in 0..rounds {
+            self.grow(game, &mut samples.better);
+            if samples.worse.lines.len() < samples.better.lines.len() {
+                self.grow(game, &mut samples.worse);
+            }
+            if comparison.measured_flaws(&samples).1 {
                 break;
             }
         }
@@ -120,14 +150,9 @@ impl<'a> Examiner<'a> {
                 motifs.push(motif);
             }
         }
-        let samples = findings.is_empty().then(|| {
-            self.sample(comparison, |samples| {
-                let is_clear;
-                (findings, is_clear) = comparison.measured_flaws(samples);
-                is_clear
-            })
-        });
+        let samples = findings.is_empty().then(|| self.sample(comparison));
         if let Some(samples) = &samples {
+            findings = comparison.measured_flaws(samples).0;
             comparison.show(&findings, samples, false);
         }
         Flaws { findings, motifs, samples }

@@ -36,6 +36,15 @@ impl MaterialDiff {
         MaterialDiff(MEN.map(|role| self.count(role) - i32::from(man == Some(role))))
     }
 
+    /// Where a bishop and a knight are traded on the way, the piece that is won is the `victim`.
+    pub fn named_for(mut self, victim: Role) -> MaterialDiff {
+        let minors = &mut self.0[role_index(Role::Knight)..=role_index(Role::Bishop)];
+        if let (Role::Knight, [0, 1]) | (Role::Bishop, [1, 0]) = (victim, &*minors) {
+            minors.reverse();
+        }
+        self
+    }
+
     /// The same as the other side sees it.
     pub fn reversed(self) -> MaterialDiff {
         MaterialDiff(self.0.map(|count| -count))

@@ -143,7 +143,12 @@ impl Examiner<'_> {
             return Vec::new();
         }
         self.scout.forget();
-        sample.grow(CONTINUATIONS, game, &mut self.scout, &baseline);
+        while sample.lines.len() < CONTINUATIONS {
+            if self.is_stopped() {
+                return Vec::new();
+            }
+            sample.grow(game, &mut self.scout, &baseline);
+        }
         plans(&sample, &baseline)
     }
 }

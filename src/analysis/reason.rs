@@ -125,6 +125,16 @@ impl Branch {
             return Some(Finding::new(part, self.quote(first, winning), Point::Promotion));
         }
         let motif = motifs.into_iter().find(|motif| motif.kind() != Kind::Promotion);
+        let is_attacked = |role: &Role| {
+            motif.as_ref().is_some_and(|it| it.kind() == Kind::Fork && it.concerns(*role))
+        };
+        let diff = match Vec::from_iter(
+            [Role::Knight, Role::Bishop].into_iter().filter(is_attacked),
+        )[..]
+        {
+            [forked] => diff.named_for(forked),
+            _ => diff,
+        };
         let told = motif.as_ref().map_or(plies, |motif| motif.line.moves.len());
         let proof = (told < plies).then(|| self.quote(first + told, plies - told));
         let also = Step::new(self, first + told - 1, combination.attacker).and_then(|step| {
@@ -235,6 +245,10 @@ impl Comparison {
         {
             findings.truncate(1);
             findings.insert(0, bargain);
+        }
+        // What is taken at once is a fact, even if many continuations win it back.
+        if findings.is_empty() && lost > 0.0 {
+            findings.extend(self.material().into_iter().take(1).filter(is_soon));
         }
         if findings.is_empty() {
             let unclear = Point::Unclear(self.slip());

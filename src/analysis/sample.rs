@@ -55,6 +55,8 @@ pub struct Sample {
     pub lines: Vec<Branch>,
     /// The moves that all start with.
     first: Vec<Move>,
+    /// A move that none starts with.
+    barred: Move,
     /// Each ends at its first quiet position after so many plies.
     plies: usize,
     nodes: [u64; NODES.len()],
@@ -68,6 +70,7 @@ impl Sample {
         Sample {
             lines: Vec::new(),
             first: first.to_vec(),
+            barred: Move::NONE,
             plies,
             nodes: NODES.map(|nodes| (nodes as f64 * thoroughness) as u64),
             searched: HashMap::new(),
@@ -75,11 +78,15 @@ impl Sample {
         }
     }
 
-    pub fn grow(&mut self, count: usize, game: &Game, scout: &mut Scout, baseline: &Baseline) {
-        for _ in 0..count {
-            let line = self.continuation(game, scout, baseline);
-            self.lines.push(line);
-        }
+    /// Continuations that start with the good moves but one.
+    pub fn without(game: &Game, barred: Move, plies: usize, thoroughness: f64) -> Sample {
+        Sample { barred, ..Sample::new(game, &[], plies, thoroughness) }
+    }
+
+    /// Adds one continuation.
+    pub fn grow(&mut self, game: &Game, scout: &mut Scout, baseline: &Baseline) {
+        let line = self.continuation(game, scout, baseline);
+        self.lines.push(line);
     }
 
     fn continuation(&mut self, start: &Game, scout: &mut Scout, baseline: &Baseline) -> Branch {
@@ -96,7 +103,8 @@ impl Sample {
                 let lines = self.searched.entry(branch.moves.clone()).or_insert_with(|| {
                     let (lines, soft_nodes) =
                         choice.map_or((1, self.nodes[NODES.len() - 1]), |&nodes| (CHOICES, nodes));
-                    let request = Request { lines, soft_nodes, ..Request::new(game.clone()) };
+                    let mut request = Request { lines, soft_nodes, ..Request::new(game.clone()) };
+                    request.root_moves.retain(|root| plies > 0 || root.mv != self.barred);
                     scout.search(request, baseline.weights())
                 });
                 let line = draw(lines, &mut self.rng);
@@ -140,6 +148,14 @@ impl From<Vec<Branch>> for Sample {
     }
 }
 
+#[cfg(test)]
+impl Samples {
+    /// With no other good move than the better.
+    pub fn given(better: Vec<Branch>, worse: Vec<Branch>) -> Samples {
+        Samples { others: better.clone().into(), better: better.into(), worse: worse.into() }
+    }
+}
+
 /// One of the best lines, and more often a better one.
 fn draw<'a>(lines: &'a [Line], rng: &mut fastrand::Rng) -> &'a Line {
     let chance = |line: &Line| match f64::from(lines[0].score - line.score) / SPREAD {
@@ -158,6 +174,9 @@ fn draw<'a>(lines: &'a [Line], rng: &mut fastrand::Rng) -> &'a Line {
 pub struct Samples {
     pub better: Sample,
     pub worse: Sample,
+    /// Those of all the good moves but the worse. Its faults are measured against these, since
+    /// which of several good moves a search calls best is a matter of chance.
+    pub others: Sample,
 }
 
 impl Samples {

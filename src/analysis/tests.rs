@@ -43,7 +43,7 @@ pub fn sample(start: &Game, lines: &[&str], baseline: &Baseline) -> Vec<Branch> 
 impl Comparison {
     /// Its two lines, as the only continuations.
     pub fn as_samples(&self) -> Samples {
-        Samples { better: vec![self.better.clone()].into(), worse: vec![self.worse.clone()].into() }
+        Samples::given(vec![self.better.clone()], vec![self.worse.clone()])
     }
 
     pub fn flaws(&self) -> Vec<Finding> {
@@ -74,11 +74,9 @@ fn material_is_told_where_most_continuations_lose_it_and_not_where_few_do() {
     let told = |worse: &[&str]| {
         let comparison =
             compare(&start, ("f6 h3 h6 a3", Score::DRAW), (holds, Score::estimate(-70)));
-        let (better, worse) = (
-            sample(&start, &["f6 h3 h6 a3"], &baseline).into(),
-            sample(&start, worse, &baseline).into(),
-        );
-        sentences("This", &comparison.measured_flaws(&Samples { better, worse }).0)
+        let (better, worse) =
+            (sample(&start, &["f6 h3 h6 a3"], &baseline), sample(&start, worse, &baseline));
+        sentences("This", &comparison.measured_flaws(&Samples::given(better, worse)).0)
     };
     assert_eq!(told(&[loses, loses, loses, holds]), "This loses a pawn to 2. Bxe5.");
     assert!(!told(&[loses, holds, holds, holds]).contains("pawn"));

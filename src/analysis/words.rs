@@ -216,9 +216,6 @@ pub fn sentences(subject: &str, findings: &[Finding]) -> String {
     let sentence = |(index, finding): (usize, &Finding)| match (index, finding.part, &finding.point)
     {
         (0, ..) => format!("{subject} {}.", finding.clause()),
-        (_, Part::Parried, _) if !findings[0].is_forcing() => {
-            format!("Still, it {}.", finding.clause())
-        }
         (_, Part::Missed, Point::Mate(_)) => format!("It also {}.", finding.clause()),
         (_, Part::Missed, _) => format!("Instead, {} {}.", finding.line, finding.predicate()),
         _ => format!("It also {}.", finding.clause()),

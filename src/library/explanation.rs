@@ -134,7 +134,7 @@ impl Explanation {
         self.text.clone()
     }
 
-    /// What speaks against the move unless it is as good as any, and then what speaks for it.
+    /// What speaks against the move unless it is best, and then what speaks for it.
     pub fn findings(&self) -> Vec<Finding> {
         self.findings.clone()
     }

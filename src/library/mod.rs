@@ -124,6 +124,11 @@ impl Engine {
             let other = if own == best { next_best.clone() } else { Some(own.clone()) };
             let pair = Vec::from_iter([best.clone()].into_iter().chain(other));
             let reason = examiner.explain(game, own.moves[0], &pair, threat.as_ref()).reason();
+            let reason = if reason.is_empty() {
+                "It is about as good as the best.".to_owned()
+            } else {
+                reason
+            };
             line.reason = (!examiner.is_stopped()).then_some(reason);
         }
         Ok(())

@@ -7,7 +7,7 @@ mod patterns;
 mod tests;
 mod words;
 
-use shakmaty::Bitboard;
+use shakmaty::{Bitboard, Role};
 
 use super::comparison::{Branch, Comparison};
 use super::finding::Part;
@@ -93,6 +93,10 @@ impl Motif {
     /// The first man that it concerns.
     pub fn target(&self) -> Man {
         self.pattern.men[0]
+    }
+
+    pub fn concerns(&self, role: Role) -> bool {
+        self.pattern.men.iter().any(|man| man.role == role)
     }
 
     pub fn squares(&self) -> Bitboard {

@@ -30,6 +30,8 @@ const NOTABLE: f64 = 8.0;
 const MOST: f64 = 0.4;
 /// What an effect of a side's first move counts, of its second and of its third.
 const NEARNESS: [f64; 3] = [1.0, 0.8, 0.6];
+/// A fault of this weight comes first, whatever was missed besides.
+const GRAVE: f64 = 12.0;
 /// What a missed chance counts beside a fault.
 const MISSED: f64 = 0.8;
 /// What a centipawn of the whole ledger counts, beside one of the part that an effect shows in.
@@ -96,6 +98,7 @@ pub enum Act {
     ReleasesTension,
     EndsBishopPair,
     TradesDown,
+    TradesQueens,
     TradesUnevenly,
     EntersPawnEnding,
 }
@@ -112,7 +115,7 @@ impl Act {
             | OpensKing | StopsCastling | GivesUpCastling | MakesPasser | Invades => 1.4,
             ExposesKing => 1.2,
             Activates | Misplaces | GuardsKing | SheltersKing | Attacks | Sidelines => 0.6,
-            TradesDown | ReleasesTension => DIFFUSE,
+            TradesDown | TradesQueens | ReleasesTension => DIFFUSE,
             _ => 1.0,
         }
     }
@@ -252,19 +255,15 @@ fn finding(part: Part, step: &Step, effect: Effect, size: Option<Estimate>) -> F
     Finding { size, ..Finding::new(part, step.line.quote(first, plies), point) }
 }
 
-/// The findings of one part that the samples bear out, each with its weight.
-fn weighed(samples: &Samples, part: Part) -> Vec<(f64, Finding)> {
-    let mover = samples.better.lines[0].mover();
-    let (here, there, gainer) = match part {
-        Part::Missed => (&samples.better, &samples.worse, mover),
-        _ => (&samples.worse, &samples.better, !mover),
+/// The findings of one part that `here` has and `there` lacks, each with its weight.
+fn weighed(here: &Sample, there: &Sample, part: Part) -> Vec<(f64, Finding)> {
+    let gainer = here.lines[0].mover() ^ (part != Part::Missed);
+    let plies: &[usize] = match part {
+        Part::Played => &[0],
+        Part::Allowed => &[1, 3, 5],
+        _ => &[0, 2, 4],
     };
-    let (plies, other_plies): (&[usize], &[usize]) = match part {
-        Part::Played => (&[0], &[0]),
-        Part::Allowed => (&[1, 3, 5], &[1, 3, 5]),
-        _ => (&[0, 2, 4], &[0, 2, 4]),
-    };
-    let elsewhere = survey(there, other_plies, gainer);
+    let elsewhere = survey(there, plies, gainer);
     let weigh = |seen: Sightings| {
         let (step, (effect, measure)) = typical(here, &seen);
         // A move that could be made at once is missed, even if it comes later.
@@ -275,7 +274,7 @@ fn weighed(samples: &Samples, part: Part) -> Vec<(f64, Finding)> {
             seen.len() as f64 / here.lines.len() as f64 - others as f64 / there.lines.len() as f64;
         let size_by = |measure: Measure| {
             let worth = |sample: &Sample| sample.mean(|line| measure.along(line, gainer));
-            Some(worth(here).minus(worth(there))).filter(|size| size.reaches(NOTABLE))
+            worth(here).minus(worth(there))
         };
         let found = finding(part, &step, effect, None);
         let is_to_the_point = match step.ply {
@@ -283,7 +282,7 @@ fn weighed(samples: &Samples, part: Part) -> Vec<(f64, Finding)> {
             1 => {
                 !effect.act.is_routine()
                     || matches!(effect.act, Act::Attacks | Act::TradesDown)
-                    || is_enabled(samples, &found)
+                    || is_enabled(here, there, &found)
             }
             _ if effect.act.is_routine() => false,
             _ => {
@@ -300,14 +299,17 @@ fn weighed(samples: &Samples, part: Part) -> Vec<(f64, Finding)> {
             _ if effect.act.is_lasting() || matches!(measure, Measure::Whole) => f64::MAX,
             at_once => (GROWTH * at_once).max(0.0),
         };
-        let own = size_by(measure)
-            .filter(|_| its_doing > 0.0)
-            .map(|size| (size, size.mean.min(NOTABLE + its_doing)));
-        let is_diffuse = effect.act.is_dynamic() && step.ply <= 1;
-        let whole = is_diffuse
-            .then(|| size_by(Measure::Whole))
-            .flatten()
-            .map(|size| (size, DIFFUSE * size.mean));
+        let (own, whole) = (size_by(measure), size_by(Measure::Whole));
+        // What gains time shows all over the ledger. Anything else must show in its own part too.
+        let diffuse = match effect.act.is_dynamic() {
+            true => DIFFUSE,
+            false if its_doing > 0.0 && own.mean > own.error => DIFFUSE / 3.0,
+            false => 0.0,
+        };
+        let own = (its_doing > 0.0 && own.reaches(NOTABLE))
+            .then(|| (own, own.mean.min(NOTABLE + its_doing)));
+        let whole = (diffuse > 0.0 && step.ply <= 1 && whole.reaches(NOTABLE))
+            .then_some((whole, diffuse * whole.mean));
         let (size, worth) = own.into_iter().chain(whole).max_by(|a, b| a.1.total_cmp(&b.1))?;
         let nearness =
             seen.iter().map(|(step, _)| NEARNESS[step.ply / 2]).sum::<f64>() / seen.len() as f64;
@@ -324,21 +326,20 @@ fn is_sound(position: &Position, mv: Move) -> bool {
     position.is_playable(mv) && position.see_at_least(mv, 0)
 }
 
-/// Whether the reply that a finding starts with is sound only after the worse move.
-fn is_enabled(samples: &Samples, allowed: &Finding) -> bool {
-    let (better, worse, reply) =
-        (&samples.better.lines[0], &samples.worse.lines[0], allowed.line.moves[0]);
+/// Whether the reply that a finding starts with is sound after the worse move, and after few of the better.
+fn is_enabled(worse: &Sample, better: &Sample, allowed: &Finding) -> bool {
+    let (worse, reply) = (&worse.lines[0], allowed.line.moves[0]);
     // A check only puts it off.
-    !better.position(1).in_check()
-        && reply.to() != worse.moves[0].to()
+    let is_open = |line: &Branch| line.position(1).in_check() || is_sound(line.position(1), reply);
+    reply.to() != worse.moves[0].to()
         && is_sound(worse.position(1), reply)
-        && !is_sound(better.position(1), reply)
+        && better.mean(|line| is_open(line).into()).mean < 0.5
 }
 
 /// Whether that is the better move's doing.
 fn is_prevented(samples: &Samples, allowed: &Finding) -> bool {
     let start = samples.better.lines[0].position(0);
-    is_enabled(samples, allowed)
+    is_enabled(&samples.worse, &samples.better, allowed)
         && !start.in_check()
         && is_sound(&start.pass(), allowed.line.moves[0])
 }
@@ -356,20 +357,43 @@ fn unguarded(samples: &Samples, allowed: &Finding) -> Option<Square> {
     (was_unsafe && is_left && worse.position(1).see_at_least(reply, 0)).then_some(square)
 }
 
+/// What the worse move does and allows, beside what `others` do. The weightiest comes first.
+fn faults(worse: &Sample, others: &Sample) -> Vec<(f64, Finding)> {
+    let mut found = [Part::Played, Part::Allowed].map(|part| weighed(worse, others, part)).concat();
+    found.sort_by(|a, b| b.0.total_cmp(&a.0));
+    found
+}
+
+/// Whether the first finding stands so far ahead that more continuations would not change its kind.
+fn is_clear(found: &[(f64, Finding)]) -> bool {
+    found.first().is_some_and(|(weight, first)| {
+        let doubt = first.size.map_or(0.0, |size| 2.0 * size.error / size.mean);
+        doubt < 0.5
+            && found.iter().all(|(rival, other)| {
+                other.kind() == first.kind() || *rival < weight * (1.0 - doubt)
+            })
+    })
+}
+
+/// Whether more continuations would leave the worse move's faults beside the good moves as they are.
+pub fn are_faults_clear(samples: &Samples) -> bool {
+    is_clear(&faults(&samples.worse, &samples.others))
+}
+
 /// The harm that the worse move does or allows, and then the good that it misses: two findings at
-/// most. Also whether the first stands so far ahead that more continuations would not change it.
+/// most. Also whether more continuations of the better move would leave the first as it is.
 pub fn of_worse(samples: &Samples) -> (Vec<Finding>, bool) {
-    let mut found: Vec<(f64, Finding)> = Vec::new();
-    for (part, share) in [(Part::Played, 1.0), (Part::Allowed, 1.0), (Part::Missed, MISSED)] {
-        found.extend(weighed(samples, part).into_iter().map(|(weight, it)| (share * weight, it)));
-    }
+    let mut grave = faults(&samples.worse, &samples.others);
+    grave.retain(|(weight, _)| *weight >= GRAVE);
+    let missed = weighed(&samples.better, &samples.worse, Part::Missed).into_iter();
+    let mut found = [grave.clone(), faults(&samples.worse, &samples.better)].concat();
+    found.extend(missed.map(|(weight, finding)| (MISSED * weight, finding)));
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
     let Some(&(most, _)) = found.first() else { return (Vec::new(), false) };
+    let is_clear = !grave.is_empty() || is_clear(&found);
     found.retain(|(weight, _)| *weight >= SECOND * most);
-    let fault = found.iter().position(|(_, finding)| finding.part != Part::Missed);
-    let (weight, first) = found.remove(fault.unwrap_or(0));
-    let doubt = first.size.map_or(0.0, |size| 2.0 * size.error / size.mean);
-    let is_clear = doubt < 0.5 && found.iter().all(|(_, other)| other.kind() == first.kind());
+    let fault = found.iter().find(|(_, finding)| finding.part != Part::Missed);
+    let (weight, first) = grave.first().or(fault).unwrap_or(&found[0]).clone();
     let is_twin = |(other_weight, other): &&(f64, Finding)| {
         [first.part, other.part] == [Part::Played; 2]
             && other.kind() != first.kind()
@@ -398,7 +422,7 @@ pub fn of_worse(samples: &Samples) -> (Vec<Finding>, bool) {
 
 /// The good that the better move does and the other does not, or the harm that it prevents.
 pub fn of_better(samples: &Samples) -> Option<Finding> {
-    let prevented = weighed(samples, Part::Allowed)
+    let prevented = weighed(&samples.worse, &samples.better, Part::Allowed)
         .into_iter()
         .filter(|(_, allowed)| is_prevented(samples, allowed));
     let prevented = prevented.map(|(weight, allowed)| {
@@ -406,7 +430,7 @@ pub fn of_better(samples: &Samples) -> Option<Finding> {
             (samples.better.lines[0].quote(0, 1), Point::Prevention(allowed.line.first().into()));
         (weight, Finding { size: allowed.size, ..Finding::new(Part::Played, own, point) })
     });
-    let best = weighed(samples, Part::Missed)
+    let best = weighed(&samples.better, &samples.worse, Part::Missed)
         .into_iter()
         .chain(prevented)
         .max_by(|a, b| a.0.total_cmp(&b.0));

@@ -20,8 +20,8 @@ fn of_worse(comparison: &Comparison) -> Vec<Finding> {
 /// The reason that some continuations give, with frozen weights.
 fn told(fen: &str, rows: &str, better: &[&str], worse: &[&str]) -> String {
     let (start, baseline) = (game(fen), frozen(rows));
-    let [better, worse] = [better, worse].map(|lines| sample(&start, lines, &baseline).into());
-    sentences("This", &super::of_worse(&Samples { better, worse }).0)
+    let [better, worse] = [better, worse].map(|lines| sample(&start, lines, &baseline));
+    sentences("This", &super::of_worse(&Samples::given(better, worse)).0)
 }
 
 /// All that the board shows of the first move of a line, when it does its side good or harm.

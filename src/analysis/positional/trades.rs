@@ -52,6 +52,9 @@ pub fn find(step: &Step) -> Vec<Candidate> {
         add(Act::EntersPawnEnding, gainer, Measure::Whole);
     } else if material_lead(step.line.position(0), gainer).min(material_lead(after, gainer)) > 0 {
         add(Act::TradesDown, gainer, Measure::Whole);
+    } else if step.ply <= 1 && before.role(Role::Queen).any() && after.role(Role::Queen).is_empty()
+    {
+        add(Act::TradesQueens, gainer, Measure::Whole);
     }
     effects
 }

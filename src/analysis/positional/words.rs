@@ -79,6 +79,7 @@ impl Effect {
             Act::GivesUpCenter => "gives up the center".to_owned(),
             Act::ReleasesTension => "releases the tension in the center".to_owned(),
             Act::EndsBishopPair => format!("costs {side} the bishop pair"),
+            Act::TradesQueens => format!("trades queens into an ending that suits {side}"),
             Act::TradesDown => format!("trades pieces while {side} is ahead in material"),
             Act::TradesUnevenly => {
                 let other = self.target.map_or("piece", |other| role_name(other.role));
@@ -102,7 +103,9 @@ impl Effect {
             Breaks | Isolates | Doubles | HoldsBack | MendsPawns | LeavesHole => "pawn-structure",
             MakesPasser | PushesPasser | Blockades => "passed-pawn",
             TakesCenter | StrikesCenter | GivesUpCenter | ReleasesTension => "center",
-            EndsBishopPair | TradesDown | TradesUnevenly | EntersPawnEnding => "trade",
+            EndsBishopPair | TradesDown | TradesQueens | TradesUnevenly | EntersPawnEnding => {
+                "trade"
+            }
         }
     }
 }

@@ -8,7 +8,7 @@
 let hand = null;
 
 function offerHand(offer) {
-  hand = offer && { ...offer, held: null, isDragging: false };
+  hand = offer ? { ...offer, held: null, isDragging: false } : null;
   byId("board").classList.toggle("open", Boolean(hand));
 }
 
