@@ -7,20 +7,8 @@ cd "$(dirname "$0")/.."
 fail() { echo "dist: $*" >&2; exit 1; }
 
 command -v x86_64-w64-mingw32-gcc >/dev/null || fail "install gcc-mingw-w64-x86-64"
-sysroot=$(rustc --print sysroot)
 windows=x86_64-pc-windows-gnu
-windows_build=(cargo build)
-if [ ! -d "$sysroot/lib/rustlib/$windows" ]; then
-    # Without the prebuilt standard library, build one. The Windows 7 target also runs under
-    # older versions of wine, which lack a DLL that the ordinary target needs.
-    source=${RUST_SRC:-$sysroot/lib/rustlib/src/rust}
-    [ -d "$source/library" ] ||
-        fail "run 'rustup target add $windows', or set RUST_SRC to the source of this Rust release"
-    windows=x86_64-win7-windows-gnu
-    windows_build=(env RUSTC_BOOTSTRAP=1 "__CARGO_TESTS_ONLY_SRC_ROOT=$source/library"
-        CARGO_TARGET_X86_64_WIN7_WINDOWS_GNU_LINKER=x86_64-w64-mingw32-gcc
-        cargo build "-Zbuild-std=std,panic_abort")
-fi
+[ -d "$(rustc --print sysroot)/lib/rustlib/$windows" ] || fail "run 'rustup target add $windows'"
 
 mkdir -p dist
 for cpu in x86-64 x86-64-v3; do
@@ -33,7 +21,7 @@ for cpu in x86-64 x86-64-v3; do
         cargo build --release --locked --target x86_64-unknown-linux-gnu --target-dir "$folder"
         cp "$folder/x86_64-unknown-linux-gnu/release/plumbline" "dist/plumbline-linux-$cpu"
     fi
-    "${windows_build[@]}" --release --locked --target "$windows" --target-dir "$folder"
+    cargo build --release --locked --target "$windows" --target-dir "$folder"
     cp "$folder/$windows/release/plumbline.exe" "dist/plumbline-windows-$cpu.exe"
 done
 

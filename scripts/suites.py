@@ -1,66 +1,31 @@
 """Scores engines on EPD test suites. They take turns on each position, so noise falls on all.
 
-A position with `c8` and `c9` gives points for several moves, as the Strategic Test Suite does. One
-with `bm #N` asks for any mate score of the right sign, and one with other `bm` for such a move.
+Their answers are marked by `plumbline analyze --supplied`, which prints the totals.
 """
 
 from __future__ import annotations
 
 import argparse
 import re
+import subprocess
 import sys
-from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
 
-import chess
 from engines import Session, player
 
-
-@dataclass
-class Problem:
-    fen: str
-    # The share of a point that each move earns.
-    credit: dict[str, float]
-    # In place of moves: whether the side to move mates (1) or is mated (-1).
-    mate: int = 0
-
-    def score(self, output: list[str]) -> float:
-        """What the lines of an engine's search earn."""
-        if not self.mate:
-            return self.credit.get(output[-1].split()[1], 0.0)
-        scores = re.findall(r" score (cp|mate) (-?\d+)", "\n".join(output))
-        return float(any(kind == "mate" and int(n) * self.mate > 0 for kind, n in scores[-1:]))
+# EPD's score for a mate on the board. One that is further off counts a point less for each ply.
+MATE = 32767
 
 
-def parse(line: str) -> Problem:
-    fields = line.split(maxsplit=4)
-    board, operations = chess.Board(" ".join(fields[:4])), " ".join(fields[4:])
-
-    def operands(name: str) -> list[str]:
-        found = re.search(rf'(?:^|[;\s]){name}\s+"?([^";]*)', operations)
-        return found[1].replace("+", "").split() if found else []
-
-    if operands("c8") and operands("c9"):
-        points = [int(word) for word in operands("c8")]
-        shares = [each / max(points) for each in points]
-        return Problem(board.fen(), dict(zip(operands("c9"), shares, strict=True)))
-    best = operands("bm")
-    if not best:
-        raise ValueError("there is no bm")
-    if best[0].startswith("#"):
-        return Problem(board.fen(), {}, -1 if int(best[0][1:]) < 0 else 1)
-    return Problem(board.fen(), {board.parse_san(san).uci(): 1.0 for san in best})
-
-
-def problems(path: Path) -> Iterator[Problem]:
-    for number, line in enumerate(path.read_text("utf-8-sig", "replace").splitlines(), 1):
-        try:
-            if line.strip():
-                yield parse(line)
-        except ValueError as error:
-            sys.exit(f"{path}: line {number}: {error}")
+def answered(line: str, output: list[str]) -> str:
+    """A line of EPD with the move and the mate that an engine's search has found."""
+    scores = re.findall(r" score (cp|mate) (-?\d+)", "\n".join(output))
+    kind, amount = scores[-1] if scores else ("cp", "0")
+    score = int(amount)
+    if kind == "mate":
+        score = MATE + 1 - 2 * score if score > 0 else -MATE - 2 * score
+    return f"{line}; sm {output[-1].split()[1]}; ce {score};\n"
 
 
 def main() -> None:
@@ -71,22 +36,37 @@ def main() -> None:
     parser.add_argument("--movetime", type=int, default=100, help="milliseconds for each position")
     parser.add_argument("suites", nargs="+", type=Path)
     args = parser.parse_args()
-    try:
-        suites = {path.name: list(problems(path)) for path in args.suites}
-    except OSError as error:
-        sys.exit(str(error))
+
+    def mark(lines: list[str], *flags: str) -> subprocess.CompletedProcess[str]:
+        command = [args.engine, "analyze", "-", *flags]
+        return subprocess.run(
+            command, input="".join(lines), text=True, capture_output=True, check=False
+        )
+
+    suites: dict[str, list[str]] = {}
+    for path in args.suites:
+        try:
+            lines = path.read_text("utf-8-sig", "replace").splitlines(keepends=True)
+        except OSError as error:
+            sys.exit(str(error))
+        # A bad line is an error now, and not after the searches.
+        if (trial := mark(lines, "--depth", "1")).returncode:
+            sys.exit(f"{path}: {trial.stderr.strip()}")
+        suites[path.name] = [line.strip() for line in lines if "/" in line.split(" ")[0]]
+
     # Plumbline would take its overhead out of a fixed time, which Stockfish does not.
     engines = [player(args.engine, ["Move Overhead=0", *args.option]), player(args.against)]
     with ExitStack() as stack:
         sessions = [stack.enter_context(Session(engine)) for engine in engines]
         for name, suite in suites.items():
-            limit = f"movetime {args.movetime}"
-            scores = [[p.score(s.think(p.fen, limit)) for s in sessions] for p in suite]
-            shares = [
-                f"{engine.name} {sum(earned) / len(suite):.1%}"
-                for engine, earned in zip(engines, zip(*scores, strict=True), strict=False)
-            ]
-            print(f"{name}, {len(suite)} positions: {', '.join(shares)}", flush=True)
+            answers: list[list[str]] = [[] for _ in engines]
+            for line in suite:
+                fen = " ".join(line.split()[:4]).rstrip(";")
+                for session, own in zip(sessions, answers, strict=True):
+                    own.append(answered(line, session.think(fen, f"movetime {args.movetime}")))
+            for engine, own in zip(engines, answers, strict=True):
+                totals = mark(own, "--supplied").stderr.strip().replace("\n", "; ")
+                print(f"{name}, {engine.name}: {totals}", flush=True)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::board::{Game, Move, Position};
 use crate::formats::epd::Epd;
-use crate::search::Score;
+use crate::search::{Bound, Line, MAX_PLY, Score};
 use crate::text::excerpt;
 
 pub struct Problem {
@@ -58,6 +58,27 @@ fn points(epd: &Epd) -> Option<Vec<(Move, u32)>> {
         .into_iter()
         .map(|(word, points)| Some((position.parse_move(word).ok()?, points.parse().ok()?)))
         .collect()
+}
+
+/// The answer that a line supplies: the move of `sm`, and the score of `ce` if it has one.
+pub fn supplied(epd: &Epd) -> Result<Line, String> {
+    /// EPD's score for a mate on the board. One that is further off counts a point less for each ply.
+    const MATE: i32 = 32767;
+    let moves = moves(epd.game.position(), "sm", epd.operand("sm").unwrap_or(""))?;
+    let ce = epd.operand("ce").unwrap_or("0").trim();
+    let ce: i16 = ce.parse().map_err(|_| format!("'{}' is no score", excerpt(ce)))?;
+    let score = match (MATE - i32::from(ce).abs()) as usize {
+        plies @ ..MAX_PLY if ce > 0 => Score::mate_in(plies),
+        plies @ ..MAX_PLY => Score::mated_in(plies),
+        _ => Score::estimate(ce.into()),
+    };
+    Ok(Line {
+        depth: 0,
+        selective_depth: 0,
+        score,
+        bound: Bound::Exact,
+        moves: moves[..1].to_vec(),
+    })
 }
 
 impl Problem {

@@ -81,6 +81,27 @@ impl Position {
             }
         }
         self.survey();
+        if cfg!(debug_assertions) {
+            self.assert_invariants();
+        }
+    }
+
+    /// What must hold after any legal move.
+    fn assert_invariants(&self) {
+        let men = self.by_role.iter().fold(Bitboard::EMPTY, |men, &role| men ^ role);
+        assert!(men == self.occupied() && self.by_side[0].is_disjoint(self.by_side[1]));
+        assert!(self.role(Role::Pawn).is_disjoint(Bitboard::BACKRANKS));
+        assert!(self.castling.is_subset(self.role(Role::Rook) & Bitboard::BACKRANKS));
+        for side in Color::ALL {
+            assert_eq!(self.pieces(side, Role::King), self.king(side).into());
+            assert_eq!(self.role_at(self.king(side)), Some(Role::King));
+        }
+        let checks = self.attackers(self.king(!self.turn), self.occupied()) & self.side(self.turn);
+        assert!(checks.is_empty(), "the side that has moved is in check");
+        let state = keys::castling(self.castling)
+            ^ keys::en_passant(self.en_passant)
+            ^ self.turn.fold_wb(0, keys::TURN);
+        assert_eq!(self.key, self.pawn_key ^ self.piece_keys[0] ^ self.piece_keys[1] ^ state);
     }
 
     #[inline(always)]

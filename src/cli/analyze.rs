@@ -34,6 +34,9 @@ pub struct Args {
     /// Give each line its reason
     #[arg(long)]
     why: bool,
+    /// Search nothing, and mark the answers that a file supplies as `sm` and `ce`
+    #[arg(long, requires = "file", conflicts_with = "why")]
+    supplied: bool,
     /// Positions of a file to search at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: u16,
@@ -71,7 +74,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             args.place.decoding,
             engines,
             &limits,
-            Form { as_json: args.json, with_reasons: args.why },
+            Form { as_json: args.json, with_reasons: args.why, is_supplied: args.supplied },
         );
     }
 

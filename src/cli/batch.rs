@@ -14,7 +14,7 @@ use super::input::{self, Input};
 use super::interrupt::Interrupt;
 use super::output::Stream;
 use super::{Failure, FileContext, terminal};
-use crate::analysis::suite::{Mark, Problem};
+use crate::analysis::suite::{Mark, Problem, supplied};
 use crate::board::Move;
 use crate::engine::{Engine, Limits};
 use crate::formats::epd::Epd;
@@ -32,6 +32,8 @@ const MOST_UNKNOWN: usize = 20;
 pub struct Form {
     pub as_json: bool,
     pub with_reasons: bool,
+    /// The answer that the line supplies stands in for a search.
+    pub is_supplied: bool,
 }
 
 struct Answer {
@@ -88,12 +90,17 @@ fn work(mut engine: Engine, jobs: &Receiver<Job>, limits: &Limits, form: Form) {
         let epd = text.map_err(|error| error.to_string()).and_then(|text| Epd::parse(&text));
         let unknown = epd.iter().flat_map(|epd| &epd.operations).filter(|it| !it.is_known());
         let unknown_opcodes = unknown.map(|operation| excerpt(&operation.opcode)).collect();
-        let problem = epd.and_then(|epd| Problem::new(&epd));
-        let outcome =
-            problem.map_err(|cause| format!("line {number}: {cause}")).and_then(|problem| {
+        let problem = epd.and_then(|epd| {
+            Ok((Problem::new(&epd)?, form.is_supplied.then(|| supplied(&epd)).transpose()?))
+        });
+        let outcome = problem.map_err(|cause| format!("line {number}: {cause}")).and_then(
+            |(problem, supplied)| {
                 // A clean slate makes each result independent of the order and the number of jobs.
                 engine.reset();
-                let mut analysis = engine.find_lines(&Game(problem.game.clone()), limits, |_| {});
+                let mut analysis = match supplied {
+                    Some(line) => Analysis::of_line(&problem.game, line),
+                    None => engine.find_lines(&Game(problem.game.clone()), limits, |_| {}),
+                };
                 if form.with_reasons {
                     engine.add_reasons(&mut analysis, limits).map_err(|error| error.to_string())?;
                 }
@@ -102,7 +109,8 @@ fn work(mut engine: Engine, jobs: &Receiver<Job>, limits: &Limits, form: Form) {
                 let mark =
                     problem.mark(best.moves.first().copied().unwrap_or(Move::NONE), best.score);
                 Ok((describe(number, &problem, &analysis, mark, form.as_json), mark))
-            });
+            },
+        );
         let _ = reply.send(Answer { bytes, number, unknown_opcodes, outcome });
     }
 }

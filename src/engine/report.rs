@@ -48,6 +48,20 @@ impl Report {
         }
     }
 
+    pub(crate) fn of_line(line: Line) -> Report {
+        let (reply, nodes, elapsed, permille_full, tablebase_hits, chess960) = Default::default();
+        Report {
+            lines: vec![line],
+            is_drawn: vec![false],
+            reply,
+            nodes,
+            elapsed,
+            permille_full,
+            tablebase_hits,
+            chess960,
+        }
+    }
+
     pub(crate) fn best(&self) -> &Line {
         &self.lines[0]
     }

@@ -87,6 +87,11 @@ pub struct Analysis {
 }
 
 impl Analysis {
+    /// For a line that no search of ours has found.
+    pub(crate) fn of_line(game: &Game, line: crate::search::Line) -> Analysis {
+        Analysis::new(game, &Report::of_line(line))
+    }
+
     pub(crate) fn new(game: &Game, report: &Report) -> Analysis {
         let line = |(line, &is_drawn): (&crate::search::Line, &bool)| {
             let shown = Line::new(game, line.score, &line.moves);

@@ -142,3 +142,20 @@ fn help_gives_a_guide_at_the_prompt_and_in_the_shell() {
     assert!(prompt.stdout.contains("go depth 20") && prompt.stderr.is_empty());
     assert!(shell.stdout.contains("plumbline annotate games.pgn"));
 }
+
+#[test]
+fn supplied_answers_are_marked_without_a_search() {
+    let fen = "6k1/5ppp/8/8/8/8/8/R3K3 w - -";
+    let lines = [
+        "bm Ra8#;; sm a1a8;",
+        "bm Ra8#; sm Ra2;",
+        "dm 2; sm Ra2; ce 32764;",
+        "dm 2; sm Ra2; ce -32765;",
+        "bm Ra8#;",
+    ];
+    let done =
+        run(&["analyze", "-", "--supplied"], &lines.map(|line| format!("{fen} {line}\n")).concat());
+    for words in ["solved: 2 of 4", "any length: 1 of 2", "line 5: sm names no move"] {
+        assert!(done.stderr.contains(words), "{}", done.stderr);
+    }
+}

@@ -6,6 +6,7 @@ mod annotate;
 mod cluster;
 mod files;
 mod folder;
+mod games;
 mod host;
 mod options;
 mod protocol;
