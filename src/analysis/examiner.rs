@@ -17,6 +17,8 @@ use crate::search::Line;
 const ROUND: usize = 8;
 const MOST_ROUNDS: usize = 4;
 const PLIES: usize = 7;
+/// Where free continuations miss what the search has seen, they follow it for so many moves.
+const GUIDED: usize = 2;
 /// With fewer nodes than this for a line, continuations get fewer too.
 const FULL_EFFORT: f64 = 50_000.0;
 
@@ -98,17 +100,29 @@ impl<'a> Examiner<'a> {
         }
     }
 
-    fn start_samples(&mut self, comparison: &Comparison) -> Samples {
+    /// The continuations keep to the search's lines for so many moves of the side that gains by them.
+    fn start_samples(&mut self, comparison: &Comparison, guided: usize) -> Samples {
         let (game, thoroughness) = (&comparison.better.games[0], self.thoroughness());
-        let start = |line: &Branch| Sample::new(game, &line.moves[..1], PLIES, thoroughness);
+        let start = |line: &Branch, plies: usize| {
+            Sample::new(
+                game,
+                &line.moves[..plies.clamp(1, line.moves.len())],
+                PLIES + guided,
+                thoroughness,
+            )
+        };
+        let (better, worse) = (
+            start(&comparison.better, (2 * guided).saturating_sub(1)),
+            start(&comparison.worse, 2 * guided),
+        );
         let others = Sample::without(game, comparison.worse.moves[0], PLIES, thoroughness);
         self.scout.forget();
-        Samples { better: start(&comparison.better), worse: start(&comparison.worse), others }
+        Samples { better, worse, others }
     }
 
     /// One round for each of the two moves, which is enough to tell what the better one does.
     pub fn sample_pair(&mut self, comparison: &Comparison) -> Samples {
-        let mut samples = self.start_samples(comparison);
+        let mut samples = self.start_samples(comparison, 0);
         self.grow(&comparison.better.games[0], &mut samples.worse);
         self.grow(&comparison.better.games[0], &mut samples.better);
         samples
@@ -116,10 +130,12 @@ impl<'a> Examiner<'a> {
 
     /// Plays continuations of the worse move and of the good ones, and then of the better move,
     /// until the reason is clear. Before that last step nothing depends on which move is the better.
-    fn sample(&mut self, comparison: &Comparison) -> Samples {
-        let (game, mut samples) = (&comparison.better.games[0], self.start_samples(comparison));
+    fn sample(&mut self, comparison: &Comparison, guided: usize) -> Samples {
+        let (game, mut samples) =
+            (&comparison.better.games[0], self.start_samples(comparison, guided));
         let rounds = if self.thoroughness() < 1.0 { 1 } else { MOST_ROUNDS };
-        for _ in 0..rounds.min(2) {
+        let rounds_of_others = if guided == 0 { rounds.min(2) } else { 0 };
+        for _ in 0..rounds_of_others {
             self.grow(game, &mut samples.worse);
             self.grow(game, &mut samples.others);
             if positional::are_faults_clear(&samples) {
@@ -130,6 +146,9 @@ impl<'a> Examiner<'a> {
             self.grow(game, &mut samples.better);
             if samples.worse.lines.len() < samples.better.lines.len() {
                 self.grow(game, &mut samples.worse);
+            }
+            if guided == 0 && !comparison.is_borne_out(&samples) {
+                return self.sample(comparison, GUIDED);
             }
             if comparison.measured_flaws(&samples).1 {
                 break;
@@ -150,9 +169,14 @@ impl<'a> Examiner<'a> {
                 motifs.push(motif);
             }
         }
-        let samples = findings.is_empty().then(|| self.sample(comparison));
+        let samples = findings.is_empty().then(|| self.sample(comparison, 0));
         if let Some(samples) = &samples {
             findings = comparison.measured_flaws(samples).0;
+            if findings[0].is_slight(comparison.gap())
+                && let Some(threat) = self.deciding_threat(comparison)
+            {
+                findings = vec![threat];
+            }
             comparison.show(&findings, samples, false);
         }
         Flaws { findings, motifs, samples }

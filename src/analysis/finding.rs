@@ -9,6 +9,9 @@ use super::positional::Effect;
 use super::quote::Quote;
 use super::sample::Estimate;
 
+/// In centipawns. A gap this large seldom comes from the position alone.
+pub const LARGE_GAP: i32 = 110;
+
 /// What a move has to do with a finding or a motif.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
@@ -100,6 +103,8 @@ pub enum Point {
         effect: Effect,
         price: Option<MaterialDiff>,
     },
+    /// It makes this threat.
+    Threat(Box<Finding>),
     /// It rules out this reply.
     Prevention(Box<Quote>),
     /// It trades this man off.
@@ -160,6 +165,25 @@ impl Finding {
         )
     }
 
+    /// Whether it leaves most of a large gap unexplained.
+    pub fn is_slight(&self, gap: i32) -> bool {
+        let is_vague =
+            self.effect().is_some_and(|effect| effect.is_an_attack() || effect.act.is_routine());
+        !self.is_clear() || is_vague && gap >= LARGE_GAP
+    }
+
+    /// Whether it wins more than a pawn, or a piece for pawns.
+    pub fn wins_a_piece(&self) -> bool {
+        let is_piece = |&(role, _): &(Role, _)| role != Role::Pawn;
+        matches!(self.point, Point::Material(diff) if diff.pawns() > 1 || diff.gains().iter().any(is_piece))
+    }
+
+    /// Whether it mates or wins a piece within two moves.
+    pub fn is_quick_and_heavy(&self) -> bool {
+        let plies = self.line.moves.len() + self.proof.as_ref().map_or(0, |it| it.moves.len());
+        matches!(self.point, Point::Mate(..=2)) || self.wins_a_piece() && plies <= 3
+    }
+
     /// Whether the move itself mates, wins or forces something.
     pub fn is_forcing(&self) -> bool {
         self.part == Part::Played && self.is_concrete()
@@ -183,6 +207,7 @@ impl Finding {
             (_, Point::OnlyMove(_)) => "only-move",
             (_, Point::Grab(_)) => "greed",
             (_, Point::Positional { effect, .. }) => effect.topic(),
+            (_, Point::Threat(_)) => "initiative",
             (_, Point::Prevention(_)) => "prevention",
             (_, Point::Exchange(_)) => "trade",
             (_, Point::Evasion) => "king-safety",
@@ -204,6 +229,7 @@ impl Finding {
             ) => Bitboard::EMPTY,
             (Some(motif), _) if motif.line.moves == self.line.moves => motif.squares(),
             (_, Point::Positional { effect, .. }) => effect.man.square.into(),
+            (_, Point::Threat(threat)) => threat.line.moves[0].to().into(),
             (_, Point::Prevention(reply)) => reply.moves[0].to().into(),
             (_, Point::Offer(piece) | Point::ShamOffer(piece)) => piece.square.into(),
             _ => self.line.moves.last().map(|mv| mv.to()).into_iter().collect(),

@@ -4,7 +4,7 @@
 use shakmaty::{Color, Role};
 
 use super::comparison::{Branch, Comparison};
-use super::finding::{Draw, Finding, Part, Point, Slip};
+use super::finding::{Draw, Finding, LARGE_GAP, Part, Point, Slip};
 use super::material::MaterialDiff;
 use super::men::{Man, man_at, reach};
 use super::motifs::{Combination, Kind, Motif};
@@ -209,6 +209,7 @@ impl Comparison {
             let is_at_once = findings.first().is_some_and(|first| first.line.moves.len() == 1);
             self.gap() >= EVIDENT * self.material_cost().min(2)
                 && (is_at_once || self.material_cost() > 1)
+                || self.gap() >= LARGE_GAP && findings.first().is_some_and(Finding::wins_a_piece)
         };
         let material = Some(self.material()).filter(is_evident).unwrap_or_default();
         [self.mates(), self.results(), material].into_iter().find(|findings| !findings.is_empty())
@@ -226,6 +227,18 @@ impl Comparison {
             better: typical(&self.better, &samples.better),
             worse: typical(&self.worse, &samples.worse),
         }
+    }
+
+    /// Whether the continuations see what the search has seen: half of the gap, and for a large
+    /// one the search's reply.
+    pub fn is_borne_out(&self, samples: &Samples) -> bool {
+        let score =
+            |sample: &Sample| sample.mean(|line| line.score.value().clamp(-1000, 1000).into()).mean;
+        let has_reply =
+            samples.worse.mean(|line| (line.moves.get(1) == self.worse.moves.get(1)).into());
+        let sees_gap =
+            2.0 * (score(&samples.better) - score(&samples.worse)) >= f64::from(self.gap());
+        self.gap() < EVIDENT || sees_gap && (self.gap() < LARGE_GAP || has_reply.mean >= 0.3)
     }
 
     /// Why the worse move is worse, by the continuations: one or two findings, and whether more

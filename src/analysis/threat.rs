@@ -59,6 +59,32 @@ impl Examiner<'_> {
         })
     }
 
+    /// A threat that the reply to the worse move makes, or else one that the better move does,
+    /// if it was not there before and the other line lacks it.
+    pub fn deciding_threat(&mut self, comparison: &Comparison) -> Option<Finding> {
+        [Part::Allowed, Part::Missed].into_iter().find_map(|part| {
+            let (branch, ply) = (comparison.branch(part), part.first_ply());
+            let other =
+                comparison.branch(if part == Part::Allowed { Part::Missed } else { Part::Allowed });
+            let (mv, game) = (branch.moves.get(ply)?, branch.games.get(ply + 1)?);
+            if other.moves.get(ply) == Some(mv) || branch.position(ply).is_noisy(*mv) {
+                return None;
+            }
+            let threat = self
+                .threat(game, if part == Part::Allowed { -branch.score } else { branch.score })?
+                .finding;
+            let (before, blow) = (branch.position(ply), threat.line.moves[0]);
+            let was_there =
+                before.is_playable(blow) && before.is_noisy(blow) && before.see_at_least(blow, 1);
+            // To attack a piece that simply steps aside is no more than a gain of time.
+            let steps_aside =
+                branch.moves.get(ply + 1).is_some_and(|answer| answer.from() == blow.to())
+                    && blow.from() == mv.to();
+            (threat.is_quick_and_heavy() && !was_there && !steps_aside)
+                .then(|| Finding::new(part, branch.quote(ply, 1), Point::Threat(threat.into())))
+        })
+    }
+
     /// Whether the first move of a part wins only because the other side must move.
     pub fn zugzwang(&mut self, comparison: &Comparison, part: Part) -> Option<Motif> {
         let branch = comparison.branch(part);

@@ -94,6 +94,10 @@ impl Finding {
             Point::Positional { effect, price: Some(price) } => {
                 format!("gives up {}, and {}", diff(*price), effect.predicate())
             }
+            Point::Threat(threat) if let Point::Material(won) = threat.point => {
+                format!("threatens to win {} by {}", diff(won), threat.line)
+            }
+            Point::Threat(threat) => threat.clause(),
             Point::Prevention(reply) => format!("prevents {reply}"),
             Point::Exchange(man) => format!("trades off {man}"),
             Point::Evasion => "is the safest way out of check".to_owned(),
@@ -164,9 +168,10 @@ impl Finding {
             (Point::Sacrifice(_) | Point::Offer(_), _) => tactics("sacrifices"),
             (Point::UnsoundSacrifice(_), _) => "unsound sacrifices".to_owned(),
             (Point::Unclear(_), _) => "no one plain fault".to_owned(),
-            (Point::Positional { .. } | Point::Grab(_) | Point::TablebaseWin, _) => {
-                self.kind().replace('-', " ")
-            }
+            (
+                Point::Positional { .. } | Point::Threat(_) | Point::Grab(_) | Point::TablebaseWin,
+                _,
+            ) => self.kind().replace('-', " "),
             _ => either("missed material", "lost material"),
         };
         topic[..1].to_uppercase() + &topic[1..]
@@ -184,7 +189,9 @@ impl Finding {
             }
             (_, Point::Mate(moves)) => format!("{verb} {}", self.mate(*moves)),
             (Part::Played, _) if plies <= 1 => self.predicate(),
-            (Part::Played, Point::Positional { .. }) if plies == 2 => {
+            (Part::Played, Point::Positional { .. })
+                if line.moves.iter().all(|mv| mv.to() == line.moves[0].to()) =>
+            {
                 format!("{} after {}", self.predicate(), line.rest())
             }
             (Part::Played, Point::Positional { effect, .. }) if effect.act.is_lasting() => {

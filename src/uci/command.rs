@@ -303,7 +303,7 @@ mod tests {
         for (line, cause) in [
             ("position", "startpos"),
             ("position startpos moves e2e4 e2e4", "illegal move e2e4"),
-            ("position startpos e4", "'e4' is not a move"),
+            ("position startpos e9", "'e9' is not a move"),
             ("position startpos moves 0000", "illegal move 0000"),
             ("position startpos moves e2e4 junk", "'junk' is not a move"),
             ("position fen 8/8/8/8/8/8/8/K7 w - -", "a king is missing"),

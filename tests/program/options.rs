@@ -100,7 +100,7 @@ fn the_weakest_setting_still_takes_a_queen_and_mates_with_a_rook() {
     host.set("UCI_LimitStrength", true);
     host.set("UCI_Elo", 800);
     let answer = host.search(
-        "rnb1kbnr/pppp1ppp/8/4p3/4P2q/5N2/PPPP1PPP/RNBQKB1R w KQkq - 0 1",
+        "rnb1kbnr/pppp1ppp/8/4p3/4P2q/5N2/PPPP1PPP/RNBQKB1R w KQkq - 0 12",
         "movetime 60000",
     );
     assert_eq!(answer.best(), "f3h4");

@@ -43,12 +43,20 @@ fn has_less_shelter(step: &Step, side: Color) -> bool {
     !shelter(step.before(), side).is_subset(left)
 }
 
-/// Whether a king that could castle at once is still in the center at the end of the line.
+/// Whether a king that could castle at once is caught in the center at the end of the line.
 fn stays_in_center(step: &Step) -> bool {
     let (side, end) = (step.actor(), step.line.end().position());
-    step.before().legal_moves().iter().any(|mv| mv.is_castle())
+    let can_castle = |position: &Position| position.legal_moves().iter().any(|mv| mv.is_castle());
+    let mut own_turns = step
+        .line
+        .games
+        .iter()
+        .map(|game| game.position())
+        .filter(|it| it.turn() == side && !it.in_check());
+    can_castle(step.before())
         && central_files().contains(end.king(side))
-        && is_king_at_risk(end, side)
+        && end.pieces(!side, Role::Queen).any()
+        && !own_turns.next_back().is_some_and(can_castle)
 }
 
 fn harm(step: &Step) -> Option<(Act, Man)> {

@@ -78,6 +78,7 @@ pub enum Act {
     Frees,
     Restricts,
     Chases,
+    LosesTime,
     Pins,
     WalksIntoPin,
     Unpins,
@@ -113,7 +114,8 @@ impl Act {
             | AttacksPinned => 2.0,
             TakesOutpost | LeavesOutpost | Blocks | Restricts | Pins | WalksIntoPin | Unpins
             | OpensKing | StopsCastling | GivesUpCastling | MakesPasser | Invades => 1.4,
-            ExposesKing => 1.2,
+            ExposesKing | Chases | LosesTime => 1.2,
+            Develops | Frees => 0.7,
             Activates | Misplaces | GuardsKing | SheltersKing | Attacks | Sidelines => 0.6,
             TradesDown | TradesQueens | ReleasesTension => DIFFUSE,
             _ => 1.0,
@@ -121,7 +123,7 @@ impl Act {
     }
 
     /// Whether a side does it sooner or later anyway, so that it is seldom the point of a line.
-    fn is_routine(self) -> bool {
+    pub fn is_routine(self) -> bool {
         use Act::*;
         matches!(
             self,
@@ -140,9 +142,9 @@ impl Act {
         )
     }
 
-    /// Whether it is that a man stays where he is, which shows only as the game goes on.
+    /// Whether it is where a man stays or comes back to, which shows only as the game goes on.
     pub fn is_lasting(self) -> bool {
-        matches!(self, Act::StaysInCenter | Act::Sidelines)
+        matches!(self, Act::StaysInCenter | Act::Sidelines | Act::LosesTime)
     }
 
     /// Whether it gains time or opens the game, which shows all over the ledger.
@@ -151,6 +153,7 @@ impl Act {
         matches!(
             self,
             Chases
+                | LosesTime
                 | Attacks
                 | AttacksPinned
                 | Pins
@@ -263,7 +266,7 @@ fn weighed(here: &Sample, there: &Sample, part: Part) -> Vec<(f64, Finding)> {
         Part::Allowed => &[1, 3, 5],
         _ => &[0, 2, 4],
     };
-    let elsewhere = survey(there, plies, gainer);
+    let elsewhere = survey(there, &[0, 1, 2, 3, 4, 5], gainer);
     let weigh = |seen: Sightings| {
         let (step, (effect, measure)) = typical(here, &seen);
         // A move that could be made at once is missed, even if it comes later.
@@ -302,9 +305,9 @@ fn weighed(here: &Sample, there: &Sample, part: Part) -> Vec<(f64, Finding)> {
         let (own, whole) = (size_by(measure), size_by(Measure::Whole));
         // What gains time shows all over the ledger. Anything else must show in its own part too.
         let diffuse = match effect.act.is_dynamic() {
-            true => DIFFUSE,
+            true if effect.act != Act::Chases || own.mean > 0.0 => DIFFUSE,
             false if its_doing > 0.0 && own.mean > own.error => DIFFUSE / 3.0,
-            false => 0.0,
+            _ => 0.0,
         };
         let own = (its_doing > 0.0 && own.reaches(NOTABLE))
             .then(|| (own, own.mean.min(NOTABLE + its_doing)));
@@ -359,6 +362,9 @@ fn unguarded(samples: &Samples, allowed: &Finding) -> Option<Square> {
 
 /// What the worse move does and allows, beside what `others` do. The weightiest comes first.
 fn faults(worse: &Sample, others: &Sample) -> Vec<(f64, Finding)> {
+    if others.lines.is_empty() {
+        return Vec::new();
+    }
     let mut found = [Part::Played, Part::Allowed].map(|part| weighed(worse, others, part)).concat();
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
     found
@@ -400,8 +406,15 @@ pub fn of_worse(samples: &Samples) -> (Vec<Finding>, bool) {
             && *other_weight >= TWIN * weight
     };
     // An exchange belongs to the move that starts it, and is not told again of the recapture.
-    let is_news =
-        |(_, other): &&(f64, Finding)| other.part != first.part && other.effect() != first.effect();
+    // Nor is time that one side loses told again as the other's gain.
+    let is_of_time = |finding: &Finding| {
+        finding.effect().is_some_and(|it| matches!(it.act, Act::LosesTime | Act::Chases))
+    };
+    let is_news = |(_, other): &&(f64, Finding)| {
+        other.part != first.part
+            && other.effect() != first.effect()
+            && !(is_of_time(&first) && is_of_time(other))
+    };
     let second =
         found.iter().find(is_twin).or(found.iter().find(is_news)).map(|(_, it)| it.clone());
     let mut findings: Vec<Finding> = [first].into_iter().chain(second).collect();

@@ -3,6 +3,7 @@
 use shakmaty::{Bitboard, Color, File, Role, Square};
 
 use super::{Act, Candidate, Measure, Step};
+use crate::analysis::material::MaterialDiff;
 use crate::analysis::men::{Man, holes, reach};
 use crate::board::Position;
 use crate::board::geometry::{edge_distance, files_of, forward, relative_rank};
@@ -22,7 +23,11 @@ fn gained(step: &Step, theme: Theme, side: Color) -> Option<Man> {
 fn structure(step: &Step) -> Vec<Candidate> {
     let (gainer, loser) = (step.gainer, !step.gainer);
     let flaw = |act: Act, theme: Theme| {
-        Some(step.effect(act, gained(step, theme, loser)?, loser, Measure::Feature(theme, loser)))
+        // A lone or backward pawn is only weak where rooks can get at it.
+        let man = gained(step, theme, loser)?;
+        let is_open = !step.after().pieces(gainer, Role::Pawn).intersects(man.square.file());
+        (is_open || act == Act::Doubles)
+            .then(|| step.effect(act, man, loser, Measure::Feature(theme, loser)))
     };
     let mended = || {
         let theme = Theme::DoubledPawn;
@@ -99,5 +104,10 @@ fn center(step: &Step) -> Option<Candidate> {
 }
 
 pub fn find(step: &Step) -> Vec<Candidate> {
+    // In an exchange that wins or unbalances material, the pawns are a side issue.
+    let diff = MaterialDiff::between(step.before(), step.after(), step.gainer);
+    if !diff.gains().is_empty() && step.settled > step.ply + 1 {
+        return Vec::new();
+    }
     structure(step).into_iter().chain(passers(step)).chain(center(step)).collect()
 }

@@ -11,6 +11,8 @@ use crate::board::{Move, Position};
 
 /// A piece is shut in or set free by this many squares.
 const SCOPE: usize = 2;
+/// With more squares than this, it is not shut in.
+const SHUT_IN: usize = 4;
 
 /// A pawn guards it, in the enemy's half, and none can ever attack it.
 fn is_outpost(position: &Position, side: Color, man: Man) -> bool {
@@ -80,6 +82,7 @@ fn new_post(step: &Step) -> Option<Candidate> {
             Act::Activates
         }
         (true, _) => return None,
+        (false, _) if comes_back(step) => Act::LosesTime,
         (false, _) if pin_on(after, man).is_some() => Act::WalksIntoPin,
         (false, _) if is_outpost(before, side, from) => Act::LeavesOutpost,
         (false, _) if is_rook_clear_of(pawns, from) && !is_rook_clear_of(pawns, man) => {
@@ -113,11 +116,17 @@ fn lines(step: &Step) -> Vec<Candidate> {
             (reach(position, man.square) & ahead & !position.side(side)).count()
         });
         let is_buried = man.role == Role::Bishop && is_pawn_move && is_ahead < was_ahead.min(2);
-        let is_shut_in = is_buried || new + SCOPE <= old && 3 * new <= 2 * old;
+        let moves_soon =
+            step.line.moves.iter().skip(step.settled).take(2).any(|mv| mv.from() == man.square);
+        let is_shut_in = !moves_soon
+            && (is_buried || new + SCOPE <= old && new <= SHUT_IN && 3 * new <= 2 * old);
         let act = match side == step.gainer {
             true if new > old + SCOPE && is_pawn_move => Act::Frees,
             false if is_shut_in && side == actor => Act::Blocks,
-            false if is_shut_in && is_pawn_move => Act::Restricts,
+            // It takes more than one pawn to shut a knight in.
+            false if is_shut_in && is_pawn_move && (man.role != Role::Knight || new <= SCOPE) => {
+                Act::Restricts
+            }
             _ => return None,
         };
         Some(step.effect(act, man, side, step.pieces([man.square])))
@@ -125,6 +134,12 @@ fn lines(step: &Step) -> Vec<Candidate> {
     men_on(before, stays(Role::Knight) | stays(Role::Bishop) | stays(Role::Rook))
         .filter_map(candidate)
         .collect()
+}
+
+/// Whether the man that moves is back on his square with one of his side's next two moves.
+fn comes_back(step: &Step) -> bool {
+    let mut next = step.line.moves.iter().skip(step.ply + 2).step_by(2).take(2);
+    next.any(|mv| (mv.from(), mv.to()) == (step.mv().to(), step.mv().from()))
 }
 
 /// The men that the move sets upon.
@@ -144,6 +159,7 @@ fn targets(step: &Step) -> Vec<Candidate> {
             passed.is_playable(capture) && passed.see_at_least(capture, 1)
         };
         let flees = answer.is_some_and(|&mv| mv.from() == man.square && after.victim(mv).is_none());
+        let flees = flees && !comes_back(step) && step.before().victim(step.mv()).is_none();
         let is_safe = !reach(after, man.square).contains(attacker.square);
         let act = match (man.role, pin_on(after, man)) {
             (Role::King, _) => return None,

@@ -10,6 +10,7 @@ use crate::search::Score;
 
 const CASTLED: &str = "r1bq1rk1/ppp2ppp/2n2n2/3p4/3P4/2NB1N2/PPP2PPP/R2Q1RK1 w - - 1 9";
 const UNCASTLED: &str = "rnbqk2r/ppp1bppp/3p1n2/4p3/2B1P3/3P1N2/PPP2PPP/RNBQK2R w KQkq - 1 5";
+const OPEN_DIAGONAL: &str = "r1bq1rk1/p1p2ppp/1p3n2/8/4P3/5N2/PPP2PPP/R1BQK2R w KQ - 1 9";
 const BESIEGED: &str = "r4rk1/ppp2ppp/3b4/7q/8/2N2N2/PPP2PPP/R2Q1RK1 w - - 1 9";
 const OUTPOST: &str = "r2q2k1/pp3ppp/3p4/3Np3/4P3/5N2/PP3PPP/2RQ1RK1 w - - 1 20";
 
@@ -84,7 +85,7 @@ fn the_board_shows_the_harm_that_a_move_does() {
                 "a3",
                 "shuts in White's own bishop on g3",
             ),
-            (UNCASTLED, "a3 a6", "h3", "leaves White's king in the center"),
+            (OPEN_DIAGONAL, "a3 Ba6 h3", "O-O", "leaves White's king in the center"),
             ("8/2kn3R/8/8/8/8/8/2K5 w - -", "Rh6", "Kb1", "lets the knight on d7 out of its pin"),
             (
                 "3rk3/p4ppp/8/8/8/8/P4PPP/3R2K1 w - - 1 20",
@@ -124,7 +125,7 @@ fn the_board_shows_the_good_that_a_move_does() {
                 "leaves Black with doubled pawns on the f-file",
             ),
             (
-                "r2q1rk1/ppp2ppp/5n2/6B1/8/8/PPP2PPP/R2Q1RK1 w - - 1 9",
+                "r2q1rk1/ppp2ppp/5n2/6B1/8/8/PPP3PP/R2Q1RK1 w - - 1 9",
                 "Bxf6 gxf6",
                 "a3",
                 "leaves Black with an isolated pawn on f6",
@@ -299,4 +300,24 @@ fn a_piece_in_an_exchange_attacks_nothing() {
     let fen = "1r3k2/5p1p/2p1pp2/P2n4/2r5/P1N2PK1/2R2P1P/2R5 w - - 8 29";
     let found = effects(fen, "Nxd5 Rxc2 Rxc2 cxd5", "Ne4", true);
     assert!(!found.iter().any(|effect| effect.starts_with("attacks")), "{found:?}");
+}
+
+#[test]
+fn what_only_looks_like_a_weakness_is_not_told() {
+    let closed_file = "r2q1rk1/ppp2ppp/5n2/6B1/8/8/PPP2PPP/R2Q1RK1 w - - 1 9";
+    let check = "r1b1kb1r/pp2pppp/2n2n2/q2p4/3P4/5N2/PPP1BPPP/RNBQK2R w KQkq - 1 7";
+    for (fen, line, other, is_gain, words) in [
+        (UNCASTLED, "a3 a6", "h3", false, "king in the center"),
+        (closed_file, "Bxf6 gxf6", "a3", true, "isolated pawn on f6"),
+        (check, "c3 e6", "Bd2", true, "shuts in Black's knight"),
+    ] {
+        let found = effects(fen, line, other, is_gain);
+        assert!(!found.iter().any(|effect| effect.contains(words)), "{line}: {found:?}");
+    }
+}
+
+#[test]
+fn a_piece_that_is_sent_back_loses_time() {
+    let line = "Ng5 h6 Nf3 a6";
+    check(&[(UNCASTLED, line, "a3", "loses time, since the knight has to go back")], false);
 }

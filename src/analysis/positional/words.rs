@@ -60,6 +60,7 @@ impl Effect {
             Act::Frees => format!("opens a line for {side}'s {role} on {square}"),
             Act::Restricts => format!("shuts in {side}'s {role} on {square}"),
             Act::Chases => format!("gains time by attacking {man}"),
+            Act::LosesTime => format!("loses time, since the {role} has to go back"),
             Act::Pins => format!("pins {man}"),
             Act::Attacks => format!("attacks {man}"),
             Act::WalksIntoPin => format!("puts the {role} into a pin"),
@@ -99,7 +100,9 @@ impl Effect {
             Retreats | Misplaces | LeavesOutpost | LeavesFile | Blocks | Sidelines | Develops
             | TakesOutpost | TakesFile | Invades | Centralises | Activates | Frees | Restricts
             | TakesHalfOpenFile | TakesDiagonal => "piece-activity",
-            Chases | Pins | WalksIntoPin | Unpins | Attacks | AttacksPinned => "initiative",
+            Chases | LosesTime | Pins | WalksIntoPin | Unpins | Attacks | AttacksPinned => {
+                "initiative"
+            }
             Breaks | Isolates | Doubles | HoldsBack | MendsPawns | LeavesHole => "pawn-structure",
             MakesPasser | PushesPasser | Blockades => "passed-pawn",
             TakesCenter | StrikesCenter | GivesUpCenter | ReleasesTension => "center",
