@@ -22,7 +22,7 @@ const LEVELS: [[f64; 3]; 11] = [
     [3400.0, 62.0, 0.13],
     [7000.0, 45.0, 0.08],
     [15_000.0, 28.0, 0.035],
-    [36_000.0, 10.0, 0.0],
+    [26_000.0, 17.0, 0.012],
 ];
 /// Anyone knows the first few moves of a game, and is on their own by this move.
 const KNOWN_MOVES: u32 = 3;
