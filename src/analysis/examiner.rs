@@ -11,14 +11,16 @@ use super::sample::{Sample, Samples};
 use super::scout::Scout;
 use crate::board::{Game, Move};
 use crate::engine::{Engine, Limits, Report};
-use crate::search::Line;
+use crate::search::{Line, Request};
 
 /// Continuations are played in rounds of so many for each move, until the reason is clear.
 const ROUND: usize = 8;
 const MOST_ROUNDS: usize = 4;
 const PLIES: usize = 7;
-/// Where free continuations miss what the search has seen, they follow it for so many moves.
+/// Where free continuations miss what a deeper search sees, they follow it for so many moves.
 const GUIDED: usize = 2;
+/// The nodes for that search, which sees both moves side by side.
+const GUIDE_NODES: f64 = 160_000.0;
 /// With fewer nodes than this for a line, continuations get fewer too.
 const FULL_EFFORT: f64 = 50_000.0;
 
@@ -100,7 +102,24 @@ impl<'a> Examiner<'a> {
         }
     }
 
-    /// The continuations keep to the search's lines for so many moves of the side that gains by them.
+    /// The same two moves as the scout sees them, so that the main search's effort has no say.
+    /// There is none if the scout prefers the other move.
+    fn guide(&mut self, comparison: &Comparison) -> Option<Comparison> {
+        let (game, baseline) = (&comparison.better.games[0], Baseline::of(self.engine));
+        let moves = [comparison.better.moves[0], comparison.worse.moves[0]];
+        let soft_nodes = (GUIDE_NODES * self.thoroughness()) as u64;
+        let mut request = Request { lines: 2, soft_nodes, ..Request::new(game.clone()) };
+        request.root_moves.retain(|root| moves.contains(&root.mv));
+        self.scout.forget();
+        match &self.scout.search(request, baseline.weights())[..] {
+            [better, worse] if better.moves[0] == moves[0] => {
+                Some(Comparison::new(game, better, worse, &baseline))
+            }
+            _ => None,
+        }
+    }
+
+    /// The continuations keep to the comparison's lines for so many moves of the side that gains by them.
     fn start_samples(&mut self, comparison: &Comparison, guided: usize) -> Samples {
         let (game, thoroughness) = (&comparison.better.games[0], self.thoroughness());
         let start = |line: &Branch, plies: usize| {
@@ -130,31 +149,35 @@ impl<'a> Examiner<'a> {
 
     /// Plays continuations of the worse move and of the good ones, and then of the better move,
     /// until the reason is clear. Before that last step nothing depends on which move is the better.
-    fn sample(&mut self, comparison: &Comparison, guided: usize) -> Samples {
-        let (game, mut samples) =
-            (&comparison.better.games[0], self.start_samples(comparison, guided));
-        let rounds = if self.thoroughness() < 1.0 { 1 } else { MOST_ROUNDS };
-        let rounds_of_others = if guided == 0 { rounds.min(2) } else { 0 };
-        for _ in 0..rounds_of_others {
+    fn sample(&mut self, comparison: &Comparison, guide: Option<&Comparison>) -> Samples {
+        let (game, mut samples) = (&comparison.better.games[0], self.start_samples(comparison, 0));
+        for _ in 0..self.rounds().min(2) {
             self.grow(game, &mut samples.worse);
             self.grow(game, &mut samples.others);
             if positional::are_faults_clear(&samples) {
                 break;
             }
         }
-        for _ in 0..rounds {
+        self.grow(game, &mut samples.better);
+        if let Some(guide) = guide.filter(|guide| !guide.is_borne_out(&samples)) {
+            samples = self.start_samples(guide, GUIDED);
+            self.grow(game, &mut samples.better);
+            self.grow(game, &mut samples.worse);
+        }
+        for _ in 1..self.rounds() {
+            if comparison.measured_flaws(&samples).1 {
+                break;
+            }
             self.grow(game, &mut samples.better);
             if samples.worse.lines.len() < samples.better.lines.len() {
                 self.grow(game, &mut samples.worse);
             }
-            if guided == 0 && !comparison.is_borne_out(&samples) {
-                return self.sample(comparison, GUIDED);
-            }
-            if comparison.measured_flaws(&samples).1 {
-                break;
-            }
         }
         samples
+    }
+
+    fn rounds(&self) -> usize {
+        if self.thoroughness() < 1.0 { 1 } else { MOST_ROUNDS }
     }
 
     /// Why the worse move is worse. The comparison is left with the lines that show it.
@@ -169,10 +192,11 @@ impl<'a> Examiner<'a> {
                 motifs.push(motif);
             }
         }
-        let samples = findings.is_empty().then(|| self.sample(comparison, 0));
+        let guide = findings.is_empty().then(|| self.guide(comparison));
+        let samples = guide.as_ref().map(|guide| self.sample(comparison, guide.as_ref()));
         if let Some(samples) = &samples {
             findings = comparison.measured_flaws(samples).0;
-            if findings[0].is_slight(comparison.gap())
+            if findings[0].is_slight(guide.flatten().map_or(0, |guide| guide.gap()))
                 && let Some(threat) = self.deciding_threat(comparison)
             {
                 findings = vec![threat];

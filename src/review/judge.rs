@@ -18,6 +18,10 @@ const GIVEAWAY: i32 = 5;
 /// In moves.
 const SHORT_MATE: i32 = 4;
 
+/// With so few men, a side that is behind by so many centipawns is mated whatever it plays.
+const FEW_MEN: usize = 4;
+const HOPELESS: i32 = 250;
+
 impl Judgement {
     fn of(loss: f64) -> Option<Judgement> {
         THRESHOLDS.into_iter().find(|&(least, _)| loss >= least).map(|(_, judgement)| judgement)
@@ -52,6 +56,9 @@ pub fn judgement(comparison: &Comparison, is_book: bool) -> Option<Judgement> {
         && comparison.gap() >= 100 * GIVEAWAY
         && !worse.score.is_proven();
     let is_notable = is_giveaway || changes_a_mate(better.score, worse.score);
+    if better.position(0).occupied().count() <= FEW_MEN && better.score.value() <= -HOPELESS {
+        return None;
+    }
     Judgement::of(loss(better.score, worse.score))
         .or(is_notable.then_some(Judgement::Inaccuracy))
         .filter(|&judgement| !is_book || judgement != Judgement::Inaccuracy)

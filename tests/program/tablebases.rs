@@ -194,13 +194,12 @@ fn a_win_by_the_tables_gets_a_score_that_a_graph_can_show() {
     assert!(done.stdout.contains("1. Kb2 { [%eval 20.00] }"), "{}", done.stdout);
 }
 
-#[test]
-#[ignore = "needs the tablebases of three and four men in SYZYGY_PATH"]
-fn perfect_play_against_a_bare_king_gets_no_mark() {
+/// The review, without tables, of games that both sides play by the tables from won positions.
+fn review_of_perfect_play(endings: &[&str]) -> String {
     let (mut tables, mut rng) = (Tablebase::<Chess>::new(), fastrand::Rng::with_seed(1));
     tables.add_directory(with_tables().1).unwrap();
     let mut games = String::new();
-    for men in ["KQk", "KRk", "KBBk", "KBNk"].repeat(3) {
+    for men in endings {
         let attempt = || {
             let mut squares = Square::ALL;
             rng.shuffle(&mut squares);
@@ -210,7 +209,6 @@ fn perfect_play_against_a_bare_king_gets_no_mark() {
         let is_won = |chess: &Chess| tables.probe_wdl_after_zeroing(chess).unwrap() == Wdl::Win;
         let mut chess = std::iter::repeat_with(attempt).flatten().find(is_won).unwrap();
         games += &format!("[FEN \"{}\"]\n", Fen::from_position(&chess, EnPassantMode::Legal));
-        // Nothing is captured here, so the distance in the tables is that to mate.
         while let Some((mv, _)) = tables.best_move(&chess).unwrap() {
             games += &format!("{} ", mv.to_uci(CastlingMode::Standard));
             chess.play_unchecked(mv);
@@ -218,6 +216,31 @@ fn perfect_play_against_a_bare_king_gets_no_mark() {
         games += "1-0\n\n";
     }
     let reviewed = run(&["annotate", "-", "--json", "--nodes", "20000"], &games).stdout;
-    assert_eq!(reviewed.matches("#\",").count(), 12);
+    assert_eq!(reviewed.matches("#\",").count(), endings.len());
+    reviewed
+}
+
+#[test]
+#[ignore = "needs the tablebases of three and four men in SYZYGY_PATH"]
+fn play_by_the_tables_gets_no_mark_but_for_a_short_mate_that_they_pass_by() {
+    // The tables lead to the next capture or pawn move, which need not be the quickest mate.
+    let reviewed =
+        review_of_perfect_play(&["KPk", "KPPk", "KPkp", "KQkr", "KQkp", "KRkp"].repeat(2));
+    for game in
+        reviewed.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap())
+    {
+        for mv in game["moves"].as_array().unwrap() {
+            let is_marked = mv["mark"].as_str().is_some_and(|mark| mark.starts_with('?'));
+            let misses_a_mate = mv["side"] == "white" && mv["better"]["score"]["mate"].is_number();
+            assert!(!is_marked || misses_a_mate, "{} {mv}", game["fen"]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the tablebases of three and four men in SYZYGY_PATH"]
+fn perfect_play_against_a_bare_king_gets_no_mark() {
+    // Nothing is captured here, so the distance in the tables is that to mate.
+    let reviewed = review_of_perfect_play(&["KQk", "KRk", "KBBk", "KBNk"].repeat(3));
     assert!(!reviewed.contains("\"mark\":\"?"), "{reviewed}");
 }
