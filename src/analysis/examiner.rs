@@ -192,17 +192,23 @@ impl<'a> Examiner<'a> {
                 motifs.push(motif);
             }
         }
-        let guide = findings.is_empty().then(|| self.guide(comparison));
-        let samples = guide.as_ref().map(|guide| self.sample(comparison, guide.as_ref()));
-        if let Some(samples) = &samples {
-            findings = comparison.measured_flaws(samples).0;
-            if findings[0].is_slight(guide.flatten().map_or(0, |guide| guide.gap()))
-                && let Some(threat) = self.deciding_threat(comparison)
-            {
-                findings = vec![threat];
-            }
-            comparison.show(&findings, samples, false);
+        if !findings.is_empty() {
+            return Flaws { findings, motifs, samples: None };
         }
-        Flaws { findings, motifs, samples }
+        let guide = self.guide(comparison);
+        // Whether material explains the gap must not hang on the effort either.
+        let steady = comparison.scored_as(guide.as_ref().unwrap_or(comparison));
+        let samples = self.sample(&steady, guide.as_ref());
+        findings = steady.measured_flaws(&samples).0;
+        if !findings[0].is_clear() {
+            findings = comparison.measured_flaws(&samples).0;
+        }
+        if findings[0].is_slight(steady.gap())
+            && let Some(threat) = self.deciding_threat(comparison)
+        {
+            findings = vec![threat];
+        }
+        comparison.show(&findings, &samples, false);
+        Flaws { findings, motifs, samples: Some(samples) }
     }
 }

@@ -7,7 +7,7 @@ use super::baseline::Baseline;
 use super::comparison::Branch;
 use super::examiner::Examiner;
 use super::material::material_lead;
-use super::men::{Man, men_on};
+use super::men::{Man, men_on, reach};
 use super::positional::{Act, Measure, survey};
 use super::sample::{Estimate, Sample};
 use super::{listed, side_name};
@@ -87,6 +87,15 @@ fn without_queens(position: &Position, baseline: &Baseline) -> Option<f64> {
     (queens == [1, 1]).then(|| worth(&traded) - worth(position))
 }
 
+/// Whether a side puts its queen where the other can take her.
+fn offers_queens(line: &Branch, side: Color) -> bool {
+    line.moves.iter().enumerate().any(|(ply, mv)| {
+        let after = line.position(ply + 1);
+        after.pieces(side, Role::Queen).contains(mv.to())
+            && reach(after, mv.to()).intersects(after.pieces(!side, Role::Queen))
+    })
+}
+
 pub fn plans(sample: &Sample, baseline: &Baseline) -> Vec<Plan> {
     let (mover, mut plans) = (sample.lines[0].mover(), Vec::new());
     for side in [mover, !mover] {
@@ -119,7 +128,8 @@ pub fn plans(sample: &Sample, baseline: &Baseline) -> Vec<Plan> {
     };
     let side = Color::ALL.into_iter().find(suits).filter(|&side| {
         let lead = sample.mean(|line| material_lead(line.end().position(), side).into());
-        2 * gains.len() > sample.lines.len() && lead.mean > -0.5
+        let offered = sample.mean(|line| offers_queens(line, !side).into());
+        2 * gains.len() > sample.lines.len() && lead.mean > -0.5 && offered.mean < 0.5
     });
     plans.extend(side.map(|side| Plan { side, aim: Aim::TradeQueens }));
     plans

@@ -229,6 +229,14 @@ impl Comparison {
         }
     }
 
+    /// The same lines, with the scores of another comparison.
+    pub fn scored_as(&self, other: &Comparison) -> Comparison {
+        Comparison {
+            better: Branch { score: other.better.score, ..self.better.clone() },
+            worse: Branch { score: other.worse.score, ..self.worse.clone() },
+        }
+    }
+
     /// Whether the continuations see what the search has seen: half of the gap, and for a large
     /// one the search's reply.
     pub fn is_borne_out(&self, samples: &Samples) -> bool {
@@ -262,6 +270,9 @@ impl Comparison {
         // What is taken at once is a fact, even if many continuations win it back.
         if findings.is_empty() && lost > 0.0 {
             findings.extend(self.material().into_iter().take(1).filter(is_soon));
+        }
+        if findings.is_empty() {
+            findings.extend(self.loss_at_once());
         }
         if findings.is_empty() {
             let unclear = Point::Unclear(self.slip());
@@ -373,6 +384,16 @@ impl Comparison {
                 }),
         };
         [allowed].into_iter().chain(instead).collect()
+    }
+
+    /// What the reply takes, where the line stays behind the better one in material.
+    fn loss_at_once(&self) -> Option<Finding> {
+        let (worse, part) = (&self.worse, Part::Allowed);
+        worse.moves.get(1)?;
+        let end = worse.settled(1);
+        let taken = worse.won(part, end, self.better.taken_back());
+        (taken.pawns() > 0 && self.material_cost() > 0)
+            .then(|| Finding::new(part, worse.quote(1, end - 1), Point::Material(taken)))
     }
 
     /// Material that is given up or taken at once, where the position counts for more.

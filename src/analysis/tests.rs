@@ -119,6 +119,31 @@ fn a_plan_is_what_most_continuations_agree_on() {
 }
 
 #[test]
+fn no_side_is_told_to_avoid_a_trade_that_its_best_move_offers() {
+    let start = game("r2q2k1/5ppp/8/8/8/8/PPP5/R2Q2K1 b - - 1 20");
+    let exposure = String::from_iter((0..21).map(|lines| format!(" {0},{0}", -20 * lines)));
+    let baseline = frozen(&format!("king-open-lines.with-queen{exposure}"));
+    let told = |line: &str| {
+        let sample = sample(&start, &[line], &baseline).into();
+        super::plans::sentences(&super::plans::plans(&sample, &baseline))
+    };
+    let (kept, offered) = (told("Qc7 Qe2 Rb8 a3"), told("Qd7 Qe2 Rb8 a3"));
+    assert!(!offered.contains("trade of queens"), "{offered}");
+    assert!(kept.contains("trade of queens"), "{kept}");
+}
+
+#[test]
+fn a_pawn_that_the_reply_takes_is_told_before_no_plain_fault() {
+    let start = game("r3k3/p4ppp/8/4p3/8/2B5/P4PPP/R3K3 b - - 1 1");
+    let comparison =
+        compare(&start, ("f6 h3 h6 a3", Score::DRAW), ("h6 Bxe5 f6 Bc3", Score::estimate(-20)));
+    let [better, worse] =
+        ["f6 h3 h6 a3", "h6 h3 f6 a3"].map(|it| sample(&start, &[it], &frozen("")));
+    let findings = comparison.measured_flaws(&Samples::given(better, worse)).0;
+    assert_eq!(sentences("It", &findings), "It loses a pawn to 2. Bxe5.");
+}
+
+#[test]
 fn no_flaw_counts_for_its_owner_and_no_asset_against() {
     use Theme::*;
     let mut judged = 0;

@@ -20,6 +20,6 @@ pub mod tests;
 pub use game::{Ending, Game, KeyHistory, LastMove};
 pub use generate::MAX_MOVES;
 pub use moves::Move;
-pub use notation::{is_check_count, read_san, role_name, without_number};
+pub use notation::{MoveError, is_check_count, read_san, role_name, without_number};
 pub use position::{Position, role_index};
 pub use see::see_value;

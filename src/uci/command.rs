@@ -9,7 +9,7 @@ use std::time::Duration;
 use os_str_bytes::OsStrBytesExt;
 use vampirc_uci::UciMessage;
 
-use crate::board::{Game, read_san, without_number};
+use crate::board::{Game, MoveError, read_san, without_number};
 use crate::engine::Limits;
 #[cfg(feature = "spsa")]
 use crate::search::params::Pace;
@@ -206,12 +206,10 @@ pub fn read_position(words: &[String], chess960: bool) -> Result<Game, String> {
         None => return Err("position needs 'startpos' or 'fen'".to_owned()),
     };
     for word in moves.iter().map(|word| without_number(word)).filter(|word| !word.is_empty()) {
-        let as_san = |error| {
-            game.position()
-                .parse_move(word)
-                .map_err(|other| if read_san(word).is_some() { other } else { error })
+        let mv = match game.position().parse_uci(word) {
+            Err(MoveError::Unreadable(_)) => game.position().parse_move(word),
+            uci => uci,
         };
-        let mv = game.position().parse_uci(word).or_else(as_san);
         game.play(mv.map_err(|error| format!("{error} in {}", game.fen()))?);
     }
     Ok(game)
@@ -303,7 +301,7 @@ mod tests {
         for (line, cause) in [
             ("position", "startpos"),
             ("position startpos moves e2e4 e2e4", "illegal move e2e4"),
-            ("position startpos e9", "'e9' is not a move"),
+            ("position startpos Nf6", "illegal move Nf6"),
             ("position startpos moves 0000", "illegal move 0000"),
             ("position startpos moves e2e4 junk", "'junk' is not a move"),
             ("position fen 8/8/8/8/8/8/8/K7 w - -", "a king is missing"),

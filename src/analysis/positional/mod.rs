@@ -406,14 +406,18 @@ pub fn of_worse(samples: &Samples) -> (Vec<Finding>, bool) {
             && *other_weight >= TWIN * weight
     };
     // An exchange belongs to the move that starts it, and is not told again of the recapture.
-    // Nor is time that one side loses told again as the other's gain.
-    let is_of_time = |finding: &Finding| {
-        finding.effect().is_some_and(|it| matches!(it.act, Act::LosesTime | Act::Chases))
+    // Nor is one side's loss told again as the other's gain.
+    let gist = |finding: &Finding| {
+        finding.effect().map(|effect| match effect.act {
+            Act::Chases => Act::LosesTime,
+            Act::OpensKing => Act::ExposesKing,
+            act => act,
+        })
     };
     let is_news = |(_, other): &&(f64, Finding)| {
         other.part != first.part
             && other.effect() != first.effect()
-            && !(is_of_time(&first) && is_of_time(other))
+            && (other.part == Part::Missed || gist(other) != gist(&first))
     };
     let second =
         found.iter().find(is_twin).or(found.iter().find(is_news)).map(|(_, it)| it.clone());

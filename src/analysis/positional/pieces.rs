@@ -3,7 +3,7 @@
 use shakmaty::{Bitboard, Color, Role, Square};
 
 use super::{Act, Candidate, Effect, Step};
-use crate::analysis::men::{Man, bearing_on, men_on, pin_on, reach, scope, worth};
+use crate::analysis::men::{Man, bearing_on, men_on, pin_on, reach, scope, threatens, worth};
 use crate::board::geometry::{
     ahead, beside, edge_distance, pawn_attacks, rank_edge_distance, ranks, relative_rank,
 };
@@ -75,14 +75,14 @@ fn new_post(step: &Step) -> Option<Candidate> {
             Act::Centralises
         }
         (true, _)
-            if target.is_some()
+            if target.is_some_and(|target| target.role != man.role)
                 || from.role == Role::King && rank >= old_rank
                 || new_scope >= old_scope + SCOPE =>
         {
             Act::Activates
         }
         (true, _) => return None,
-        (false, _) if comes_back(step) => Act::LosesTime,
+        (false, _) if is_sent_back(step, man) => Act::LosesTime,
         (false, _) if pin_on(after, man).is_some() => Act::WalksIntoPin,
         (false, _) if is_outpost(before, side, from) => Act::LeavesOutpost,
         (false, _) if is_rook_clear_of(pawns, from) && !is_rook_clear_of(pawns, man) => {
@@ -99,7 +99,8 @@ fn new_post(step: &Step) -> Option<Candidate> {
         (false, _) if rank < old_rank => Act::Retreats,
         (false, _) => Act::Misplaces,
     };
-    let target = target.filter(|_| step.is_gain());
+    // Two of a kind attack each other.
+    let target = target.filter(|target| step.is_gain() && target.role != man.role);
     Some((Effect { act, man, side, target }, step.pieces([from.square])))
 }
 
@@ -124,7 +125,7 @@ fn lines(step: &Step) -> Vec<Candidate> {
             true if new > old + SCOPE && is_pawn_move => Act::Frees,
             false if is_shut_in && side == actor => Act::Blocks,
             // It takes more than one pawn to shut a knight in.
-            false if is_shut_in && is_pawn_move && (man.role != Role::Knight || new <= SCOPE) => {
+            false if is_shut_in && is_pawn_move && (man.role != Role::Knight || new < SCOPE) => {
                 Act::Restricts
             }
             _ => return None,
@@ -136,10 +137,23 @@ fn lines(step: &Step) -> Vec<Candidate> {
         .collect()
 }
 
-/// Whether the man that moves is back on his square with one of his side's next two moves.
-fn comes_back(step: &Step) -> bool {
-    let mut next = step.line.moves.iter().skip(step.ply + 2).step_by(2).take(2);
-    next.any(|mv| (mv.from(), mv.to()) == (step.mv().to(), step.mv().from()))
+/// The ply at which the man that moves goes back to his square, if it is one of his side's next two.
+fn way_back(step: &Step) -> Option<usize> {
+    let mut next = (step.ply + 2..step.line.moves.len()).step_by(2).take(2);
+    next.find(|&ply| {
+        let mv = step.line.moves[ply];
+        (mv.from(), mv.to()) == (step.mv().to(), step.mv().from())
+    })
+}
+
+/// Whether he goes back because he is attacked.
+fn is_sent_back(step: &Step, man: Man) -> bool {
+    way_back(step).is_some_and(|ply| {
+        let position = step.line.position(ply);
+        men_on(position, position.side(!step.actor())).any(|enemy| {
+            reach(position, enemy.square).contains(man.square) && threatens(position, enemy, man)
+        })
+    })
 }
 
 /// The men that the move sets upon.
@@ -159,7 +173,7 @@ fn targets(step: &Step) -> Vec<Candidate> {
             passed.is_playable(capture) && passed.see_at_least(capture, 1)
         };
         let flees = answer.is_some_and(|&mv| mv.from() == man.square && after.victim(mv).is_none());
-        let flees = flees && !comes_back(step) && step.before().victim(step.mv()).is_none();
+        let flees = flees && way_back(step).is_none() && step.before().victim(step.mv()).is_none();
         let is_safe = !reach(after, man.square).contains(attacker.square);
         let act = match (man.role, pin_on(after, man)) {
             (Role::King, _) => return None,
