@@ -8,6 +8,7 @@ pub mod finding;
 pub mod material;
 pub mod men;
 pub mod motifs;
+mod outcome;
 pub mod plans;
 pub mod positional;
 mod quote;

@@ -4,6 +4,7 @@
 //! reason if most continuations of one move have it and few of the other's, and if the part of the
 //! ledger that it shows in differs between the two by well more than its error.
 
+mod effect;
 mod king;
 mod measure;
 mod pawns;
@@ -18,9 +19,10 @@ use shakmaty::{Color, Square};
 
 use super::comparison::Branch;
 use super::finding::{Finding, Part, Point};
-use super::men::{Man, reach};
+use super::men::reach;
 use super::sample::{Estimate, Sample, Samples};
 use crate::board::{Move, Position};
+pub use effect::{Act, Effect};
 pub use measure::Measure;
 pub use step::Step;
 
@@ -44,170 +46,6 @@ const LASTING: usize = 5;
 /// of the first.
 const SECOND: f64 = 0.5;
 const TWIN: f64 = 0.8;
-
-/// `words.rs` says what each means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Act {
-    ExposesKing,
-    GivesUpCastling,
-    StaysInCenter,
-    CastlesIntoDanger,
-    WalksIntoDanger,
-    RemovesGuard,
-    OpensKing,
-    StopsCastling,
-    AttacksKing,
-    Castles,
-    SheltersKing,
-    GuardsKing,
-    EndsAttack,
-    Retreats,
-    Misplaces,
-    LeavesOutpost,
-    LeavesFile,
-    Blocks,
-    Sidelines,
-    Develops,
-    TakesOutpost,
-    TakesFile,
-    TakesHalfOpenFile,
-    TakesDiagonal,
-    Invades,
-    Centralises,
-    Activates,
-    Frees,
-    Restricts,
-    Chases,
-    LosesTime,
-    Pins,
-    WalksIntoPin,
-    Unpins,
-    Attacks,
-    AttacksPinned,
-    Isolates,
-    Doubles,
-    HoldsBack,
-    MendsPawns,
-    LeavesHole,
-    MakesPasser,
-    PushesPasser,
-    Blockades,
-    TakesCenter,
-    StrikesCenter,
-    Breaks,
-    GivesUpCenter,
-    ReleasesTension,
-    EndsBishopPair,
-    TradesDown,
-    TradesQueens,
-    TradesUnevenly,
-    EntersPawnEnding,
-}
-
-impl Act {
-    /// How much a player makes of it, for each centipawn. The weights spread a thing with a name
-    /// over many tables, and what can be said of almost any move tells little.
-    fn salience(self) -> f64 {
-        use Act::*;
-        match self {
-            Isolates | Doubles | HoldsBack | MendsPawns | LeavesHole | EndsBishopPair
-            | AttacksPinned => 2.0,
-            TakesOutpost | LeavesOutpost | Blocks | Restricts | Pins | WalksIntoPin | Unpins
-            | OpensKing | StopsCastling | GivesUpCastling | MakesPasser | Invades => 1.4,
-            ExposesKing | Chases | LosesTime => 1.2,
-            Develops | Frees => 0.7,
-            Activates | Misplaces | GuardsKing | SheltersKing | Attacks | Sidelines => 0.6,
-            TradesDown | TradesQueens | ReleasesTension => DIFFUSE,
-            _ => 1.0,
-        }
-    }
-
-    /// Whether a side does it sooner or later anyway, so that it is seldom the point of a line.
-    pub fn is_routine(self) -> bool {
-        use Act::*;
-        matches!(
-            self,
-            Castles
-                | SheltersKing
-                | GuardsKing
-                | Develops
-                | Activates
-                | Frees
-                | TakesCenter
-                | TakesHalfOpenFile
-                | TakesDiagonal
-                | Attacks
-                | MendsPawns
-                | TradesDown
-        )
-    }
-
-    /// Whether it is where a man stays or comes back to, which shows only as the game goes on.
-    pub fn is_lasting(self) -> bool {
-        matches!(self, Act::StaysInCenter | Act::Sidelines | Act::LosesTime)
-    }
-
-    /// Whether it gains time or opens the game, which shows all over the ledger.
-    fn is_dynamic(self) -> bool {
-        use Act::*;
-        matches!(
-            self,
-            Chases
-                | LosesTime
-                | Attacks
-                | AttacksPinned
-                | Pins
-                | Unpins
-                | StrikesCenter
-                | Breaks
-                | Invades
-                | StaysInCenter
-                | Castles
-        )
-    }
-}
-
-/// One thing that a move does on the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Effect {
-    pub act: Act,
-    /// The man that it is about, and his side.
-    pub man: Man,
-    pub side: Color,
-    /// A man that he comes to bear on.
-    pub target: Option<Man>,
-}
-
-impl Effect {
-    /// Whether another does the same, if maybe on another square.
-    fn is_like(self, other: Effect) -> bool {
-        use Act::*;
-        let is_anywhere = matches!(
-            self.act,
-            Develops
-                | Castles
-                | GuardsKing
-                | AttacksKing
-                | OpensKing
-                | StopsCastling
-                | StaysInCenter
-                | EndsAttack
-                | EndsBishopPair
-                | Invades
-        );
-        let is_on_file = matches!(
-            self.act,
-            TakesFile | TakesHalfOpenFile | MakesPasser | PushesPasser | Doubles
-        );
-        let (one, another) = (self.man.square, other.man.square);
-        (self.act, self.side, self.man.role) == (other.act, other.side, other.man.role)
-            && (is_anywhere || one == another || is_on_file && one.file() == another.file())
-    }
-
-    pub fn is_an_attack(self) -> bool {
-        matches!(self.act, Act::Chases | Act::Attacks | Act::AttacksPinned)
-    }
-}
 
 /// An effect that the board shows, and the part of the ledger that tells its worth.
 pub type Candidate = (Effect, Measure);
