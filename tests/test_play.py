@@ -3,6 +3,7 @@
 import http.client
 import io
 import json
+import os
 import signal
 import subprocess
 import time
@@ -140,6 +141,7 @@ def test_a_finished_game_is_reviewed_with_one_click(open_page, server):
     expect(page.locator("#note")).to_contain_text("White has won")
 
 
+@pytest.mark.skipif("FIREFOX" in os.environ, reason="Playwright misses its downloads")
 def test_a_resigned_game_of_chess960_is_saved_as_pgn(open_page, server):
     page = open_page(server.address)
     start(page, side="Black")
