@@ -38,13 +38,18 @@ fn what_a_person_adds_or_changes_stays() {
     let first = flat(&review("1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0", "--depth 3"));
     let edited = first
         .replace("Nf6??", "Nf6!?")
-        .replace("This allows", "This sadly allows")
+        .replace("This allows mate", "This sadly allows mate")
         .replace(") 4.", "{ mine } ) ( 3... Nh6 ) 4.")
         .replace("2. Bc4 { ", "2. Bc4 { Italian ");
     let second = flat(&review(&edited, "--depth 5"));
-    for kept in
-        ["Nf6!?", "This sadly allows", "{ mine }", "( 3... Nh6 )", "{ Italian }", "This allows"]
-    {
+    for kept in [
+        "Nf6!?",
+        "This sadly allows",
+        "{ mine }",
+        "( 3... Nh6 )",
+        "{ Italian }",
+        "This allows mate",
+    ] {
         assert_eq!(second.matches(kept).count(), 1, "{kept}: {second}");
     }
 }
