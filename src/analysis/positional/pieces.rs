@@ -146,13 +146,15 @@ fn way_back(step: &Step) -> Option<usize> {
     })
 }
 
-/// Whether he goes back because he is attacked.
+/// Whether he goes back because he is attacked, and not to take something.
 fn is_sent_back(step: &Step, man: Man) -> bool {
     way_back(step).is_some_and(|ply| {
         let position = step.line.position(ply);
-        men_on(position, position.side(!step.actor())).any(|enemy| {
+        let attacks = |enemy: Man| {
             reach(position, enemy.square).contains(man.square) && threatens(position, enemy, man)
-        })
+        };
+        position.victim(step.line.moves[ply]).is_none()
+            && men_on(position, position.side(!step.actor())).any(attacks)
     })
 }
 

@@ -305,12 +305,14 @@ fn a_piece_in_an_exchange_attacks_nothing() {
 #[test]
 fn what_only_looks_like_a_weakness_is_not_told() {
     let closed_file = "r2q1rk1/ppp2ppp/5n2/6B1/8/8/PPP2PPP/R2Q1RK1 w - - 1 9";
+    let retake = "r1r1n1k1/3b4/p3pp2/1p1p2p1/3P1BPp/1RPB1P1P/P1PK4/1R6 w - -";
     let queens = "r5k1/pp2qppp/8/8/8/8/PP3PPP/R2Q1K2 w - - 1 20";
     let check = "r1b1kb1r/pp2pppp/2n2n2/q2p4/3P4/5N2/PPP1BPPP/RNBQK2R w KQkq - 1 7";
     for (fen, line, other, is_gain, words) in [
         (UNCASTLED, "a3 a6", "h3", false, "king in the center"),
         (UNCASTLED, "Ng5 a6 Nf3 b6", "a3", false, "loses time"),
         (queens, "Qe2", "a3", true, "against the queen"),
+        (retake, "Be3 Nd6 f4 gxf4 Bxf4 Kf7", "Bh2", false, "loses time"),
         (closed_file, "Bxf6 gxf6", "a3", true, "isolated pawn on f6"),
         (check, "c3 e6", "Bd2", true, "shuts in Black's knight"),
     ] {
