@@ -216,7 +216,11 @@ fn review_of_perfect_play(endings: &[&str]) -> String {
         games += "1-0\n\n";
     }
     let reviewed = run(&["annotate", "-", "--json", "--nodes", "20000"], &games).stdout;
-    assert_eq!(reviewed.matches("#\",").count(), endings.len());
+    let ends_in_mate = |line: &&str| {
+        let game: serde_json::Value = serde_json::from_str(line).unwrap();
+        game["moves"].as_array().unwrap().last().unwrap()["san"].as_str().unwrap().ends_with('#')
+    };
+    assert_eq!(reviewed.lines().filter(ends_in_mate).count(), endings.len());
     reviewed
 }
 
