@@ -24,11 +24,16 @@ MATE_IN_ONE = "6k1/5ppp/8/8/8/8/5PPP/R3K3 w - - 0 1"
 @pytest.fixture(scope="module")
 def server():
     command = [ENGINE, "play", "--no-browser"]
+    # A job in the background inherits a SIGINT that is ignored. A handler is not inherited.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.address = process.stdout.readline().decode().strip()
         yield process
         process.send_signal(signal.SIGINT)
-        assert process.wait(10) == -signal.SIGINT
+        try:
+            assert process.wait(10) == -signal.SIGINT
+        finally:
+            process.kill()
 
 
 def post(server, topic, body, root=None, **headers):
