@@ -1,11 +1,13 @@
 //! The sink that people read: it gathers the terms into entries with a side, a place and a value.
 
+use std::sync::LazyLock;
+
 use shakmaty::{Bitboard, Color, Piece, Role, Square};
 
 use super::features::{self, table_of};
-use super::sink::Sink;
-use super::term::Term;
-use super::{ALL_LANES, Blend, Family, MAX_EVAL, Theme, Weights};
+use super::sink::{ROW, Sink};
+use super::term::{Definition, Term};
+use super::{ALL_LANES, Blend, FIRST_PLAIN, Family, MAX_EVAL, Theme, Weights};
 use crate::board::{Position, role_name};
 
 /// One reason in the ledger.
@@ -14,7 +16,7 @@ pub struct Entry {
     pub family: Family,
     pub theme: Theme,
     /// The name of its table. An entry that gathers several has none.
-    pub(super) label: Option<String>,
+    pub(super) label: Option<&'static str>,
     /// The side that it counts for or against.
     pub side: Color,
     /// The pieces or squares that it concerns, if any.
@@ -50,7 +52,7 @@ impl Entry {
 
     fn called(&self, pattern: &str) -> String {
         let role = self.piece.map_or("", |piece| role_name(piece.role));
-        self.label.clone().unwrap_or_else(|| pattern.replace("{}", role))
+        self.label.map_or_else(|| pattern.replace("{}", role), str::to_owned)
     }
 
     /// What a player would call it, such as "bad bishop".
@@ -83,21 +85,30 @@ struct Recorder<'a> {
     ledger: Ledger,
 }
 
+/// A term's name, if its table has one. The plain tables have none.
+fn label(term: Term) -> Option<&'static str> {
+    static LABELS: LazyLock<Vec<Option<String>>> = LazyLock::new(|| {
+        let name = |term: Term| table_of(term).1.name_at(term - table_of(term).0);
+        (0..FIRST_PLAIN).map(name).collect()
+    });
+    LABELS.get(term)?.as_deref()
+}
+
 impl Recorder<'_> {
-    /// `square` has the man that the term is about, if there is one.
+    /// The `terms` belong in one entry. `square` has the man that they are about, if there is one.
     fn record(
         &mut self,
         side: Color,
-        term: Term,
+        terms: &[Term],
         count: i32,
         place: Bitboard,
         square: Option<Square>,
     ) {
-        let (start, table) = table_of(term);
-        if count == 0 && table.name.is_some() {
+        let label = label(terms[0]);
+        if count == 0 && label.is_some() {
             return;
         }
-        let (family, theme, label) = (table.family, table.theme, table.name_at(term - start));
+        let &Definition { family, theme, .. } = table_of(terms[0]).1;
         let piece = square.and_then(|square| self.position.piece_at(square));
         let (place, piece) = match (&label, piece) {
             (None, _) if theme.is_of_the_side() => (Bitboard::EMPTY, None),
@@ -109,29 +120,34 @@ impl Recorder<'_> {
         };
         let Ledger { entries, factors, families, .. } = &mut self.ledger;
         let is_same = |entry: &Entry| {
-            (entry.theme, entry.side, entry.place, &entry.label) == (theme, side, place, &label)
+            (entry.place, entry.theme, entry.side, entry.label) == (place, theme, side, label)
         };
         let index = entries.iter().rposition(is_same).unwrap_or(entries.len());
         if index == entries.len() {
             entries.push(Entry { label, place, piece, ..Entry::apart(family, theme, side, 0.0) });
         }
         let (entry, factors) = (&mut entries[index], &factors[side as usize]);
-        for (lane, &weight) in self.weights.get(term).iter().enumerate() {
-            let amount = weight * count;
-            entry.lanes[lane] += amount;
-            entry.value += f64::from(amount) * factors[lane];
-            families[family as usize][side as usize] += f64::from(amount) * factors[lane];
-        }
+        let mut lanes = [0; ALL_LANES];
+        terms.iter().for_each(|&term| self.weights.add_to(&mut lanes, term, count));
+        let used = lanes.into_iter().zip(factors).take(Weights::width(terms[0]));
+        let value: f64 = used.map(|(amount, factor)| f64::from(amount) * factor).sum();
+        entry.lanes.iter_mut().zip(lanes).for_each(|(sum, amount)| *sum += amount);
+        entry.value += value;
+        families[family as usize][side as usize] += value;
     }
 }
 
 impl Sink for Recorder<'_> {
     fn count(&mut self, side: Color, term: Term, count: i32, place: Bitboard) {
-        self.record(side, term, count, place, place.single_square());
+        self.record(side, &[term], count, place, place.single_square());
+    }
+
+    fn row(&mut self, side: Color, terms: [u16; ROW], length: usize, square: Square) {
+        self.record(side, &terms.map(Term::from)[..length], 1, square.into(), Some(square));
     }
 
     fn all(&mut self, side: Color, term: Term, squares: Bitboard) {
-        self.record(side, term, squares.count() as i32, squares, None);
+        self.record(side, &[term], squares.count() as i32, squares, None);
     }
 
     fn each(&mut self, side: Color, term: Term, pieces: Bitboard) {
@@ -153,7 +169,7 @@ impl Ledger {
         if let Some((side, rule)) = draw {
             let value = ledger.sum(|_| true) * (blend.winnability() - 1.0);
             let entry = Entry::apart(Family::Endgame, Theme::KnownDraw, side, value);
-            ledger.entries.push(Entry { label: Some(rule.name.to_owned()), ..entry });
+            ledger.entries.push(Entry { label: Some(rule.name), ..entry });
             ledger.families[Family::Endgame as usize][side as usize] += value;
         }
         ledger

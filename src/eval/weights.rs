@@ -1,7 +1,6 @@
 //! The weight vector.
 
 use std::array::from_fn;
-use std::iter;
 use std::ops::{Add, AddAssign};
 use std::sync::{Arc, LazyLock};
 
@@ -153,9 +152,21 @@ impl Weights {
 
     /// The lanes that a term uses.
     pub fn get(&self, term: Term) -> Lanes {
-        let pawn_leanings = || self.pawn_leanings[term - PAWN_TERMS.start].lanes();
-        let lanes = self.terms[term].0.into_iter().chain(iter::once_with(pawn_leanings).flatten());
-        lanes.take(Weights::width(term)).collect()
+        let mut lanes = [0; ALL_LANES];
+        self.add_to(&mut lanes, term, 1);
+        lanes.into_iter().take(Weights::width(term)).collect()
+    }
+
+    /// Adds a term's lanes so many times to a sum.
+    #[inline]
+    pub(super) fn add_to(&self, sum: &mut [i32; ALL_LANES], term: Term, count: i32) {
+        let add = |(sum, weight): (&mut i32, i32)| *sum += weight * count;
+        let (usual, of_pawns) = sum.split_at_mut(LANES);
+        usual.iter_mut().zip(self.terms[term].0).for_each(add);
+        if PAWN_TERMS.contains(&term) {
+            let leanings = self.pawn_leanings[term - PAWN_TERMS.start];
+            of_pawns.iter_mut().zip(leanings.lanes()).for_each(add);
+        }
     }
 
     /// Sets a term's first lanes to these, and the rest to zero.
