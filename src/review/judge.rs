@@ -19,6 +19,7 @@ const GIVEAWAY: i32 = 5;
 const SHORT_MATE: i32 = 4;
 
 /// With so few men, a side that is behind by so many centipawns is mated whatever it plays.
+/// A larger lead than that only says that the search has seen more of the way.
 const FEW_MEN: usize = 4;
 const HOPELESS: i32 = 250;
 
@@ -52,13 +53,17 @@ fn is_suspect(best: Score, played: Score) -> bool {
 /// The mark of the worse move. That of a known opening is no inaccuracy.
 pub fn judgement(comparison: &Comparison, is_book: bool) -> Option<Judgement> {
     let Comparison { better, worse } = comparison;
+    let is_few = better.position(0).occupied().count() <= FEW_MEN;
+    if is_few && better.score.value() <= -HOPELESS {
+        return None;
+    }
+    if is_few && worse.score.value() >= HOPELESS && !changes_a_mate(better.score, worse.score) {
+        return None;
+    }
     let is_giveaway = comparison.material_cost() >= GIVEAWAY
         && comparison.gap() >= 100 * GIVEAWAY
         && !worse.score.is_proven();
     let is_notable = is_giveaway || changes_a_mate(better.score, worse.score);
-    if better.position(0).occupied().count() <= FEW_MEN && better.score.value() <= -HOPELESS {
-        return None;
-    }
     Judgement::of(loss(better.score, worse.score))
         .or(is_notable.then_some(Judgement::Inaccuracy))
         .filter(|&judgement| !is_book || judgement != Judgement::Inaccuracy)
