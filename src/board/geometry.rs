@@ -38,6 +38,13 @@ pub fn around(squares: Bitboard) -> Bitboard {
     beside(squares) | forward(Color::White, row) | forward(Color::Black, row)
 }
 
+/// The squares that knights on the given ones attack.
+#[inline(always)]
+pub fn knight_attacks(knights: Bitboard) -> Bitboard {
+    let (near, far) = (beside(knights).0, (west(west(knights)) | east(east(knights))).0);
+    Bitboard(near << 16 | near >> 16 | far << 8 | far >> 8)
+}
+
 /// The squares that a king can walk to over `open` ones, with the one that it starts on.
 pub fn flood(start: Square, open: Bitboard) -> Bitboard {
     let mut reached = Bitboard::from(start);

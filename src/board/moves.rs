@@ -64,9 +64,10 @@ impl Move {
         Square::new(u32::from(self.0 >> 6 & 63))
     }
 
-    /// Origin and target as one number below 4096.
+    /// Origin and target as one number below 4096. The moves of one man are neighbours, so they
+    /// share cache lines in a table.
     pub fn path(self) -> usize {
-        usize::from(self.0 & 4095)
+        self.from().to_usize() * 64 + self.to().to_usize()
     }
 
     /// Neither castling, en passant nor a promotion.

@@ -2,7 +2,6 @@
 
 use shakmaty::{Bitboard, Color, Role, Square, attacks};
 
-use super::position::Threats;
 use super::sliders::{bishop_rays, rook_rays};
 use super::{Move, Position, geometry, keys, role_index};
 use crate::dispatch::with_best_instructions;
@@ -149,7 +148,7 @@ impl Position {
     #[inline(always)]
     pub(super) fn survey(&mut self) {
         let (us, king) = (self.turn, self.king(self.turn));
-        self.threats = self.find_threats();
+        self.threats = self.attacks_of(!us, self.occupied().without(king));
         self.checkers = if self.threats.all.contains(king) {
             self.attackers(king, self.occupied()) & self.side(!us)
         } else {
@@ -158,22 +157,6 @@ impl Position {
         let (ours, theirs) = (self.shields(king, !us), self.shields(self.king(!us), us));
         self.pinned = ours & self.side(us) | theirs & self.side(!us);
         self.discovery_blockers = ours & self.side(!us) | theirs & self.side(us);
-    }
-
-    #[inline(always)]
-    fn find_threats(&self) -> Threats {
-        let them = !self.turn;
-        let occupied = self.occupied().without(self.king(self.turn));
-        let reach = |role: Role| {
-            self.pieces(them, role).into_iter().fold(Bitboard::EMPTY, |squares, from| {
-                squares | geometry::piece_attacks(role, from, occupied)
-            })
-        };
-        let by_pawn = geometry::pawn_attacks(them, self.pieces(them, Role::Pawn));
-        let by_minor = by_pawn | reach(Role::Knight) | reach(Role::Bishop);
-        let by_rook = by_minor | reach(Role::Rook);
-        let all = by_rook | reach(Role::Queen) | attacks::king_attacks(self.king(them));
-        Threats { by_pawn, by_minor, by_rook, all }
     }
 
     /// The pieces of either side that stand alone between `target` and a slider of `attacker`.

@@ -11,14 +11,14 @@ pub fn role_index(role: Role) -> usize {
     role as usize - 1
 }
 
-/// The squares that the side not to move attacks. Each set includes the one before it.
+/// The squares that one side attacks. Up to `all`, each set includes the one before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Threats {
     pub by_pawn: Bitboard,
     pub by_minor: Bitboard,
     pub by_rook: Bitboard,
-    /// Sliders see through the king, so the king may go to any square outside this set.
     pub all: Bitboard,
+    pub twice: Bitboard,
 }
 
 /// A legal chess position. Playing a move copies it, so nothing is ever unmade.
@@ -202,6 +202,8 @@ impl Position {
         self.discovery_blockers
     }
 
+    /// What the side not to move attacks. Its sliders see through the king, which may therefore go
+    /// to any other square.
     pub fn threats(&self) -> &Threats {
         &self.threats
     }
@@ -213,6 +215,27 @@ impl Position {
             | self.threats.by_minor & self.role(Role::Rook)
             | self.threats.by_rook & self.role(Role::Queen);
         threatened & self.non_pawns(self.turn)
+    }
+
+    /// What a side attacks, with sliders blocked by `occupied`.
+    #[inline(always)]
+    pub fn attacks_of(&self, side: Color, occupied: Bitboard) -> Threats {
+        let pushed = geometry::forward(side, self.pieces(side, Role::Pawn));
+        let (west, east) = (geometry::west(pushed), geometry::east(pushed));
+        let (mut all, mut twice) = (west | east, west & east);
+        let by_pawn = all;
+        let mut add = |role: Role| {
+            for from in self.pieces(side, role) {
+                let squares = geometry::piece_attacks(role, from, occupied);
+                (all, twice) = (all | squares, twice | all & squares);
+            }
+            all
+        };
+        add(Role::Knight);
+        let (by_minor, by_rook) = (add(Role::Bishop), add(Role::Rook));
+        add(Role::Queen);
+        let king = attacks::king_attacks(self.king(side));
+        Threats { by_pawn, by_minor, by_rook, all: all | king, twice: twice | all & king }
     }
 
     /// The role of the piece that makes a pseudo-legal move.

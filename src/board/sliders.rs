@@ -3,7 +3,8 @@
 //! It takes more instructions than shakmaty's magic bitboards. But their 700 KiB push the histories
 //! and the weights out of the cache, and the search is 1 to 2% faster with these 2.5 KiB (Zen 3).
 
-use shakmaty::{Bitboard, Square};
+use shakmaty::{Bitboard, File, Square};
+use wide::u64x4;
 
 /// The lines through a square, without the square itself.
 #[derive(Clone, Copy)]
@@ -72,6 +73,40 @@ pub fn rook_attacks(from: Square, occupied: Bitboard) -> Bitboard {
     along(LINES[from.to_usize()].file, from, occupied) | Bitboard(rank)
 }
 
+/// What rooks on all of `straight` attack, and what bishops on all of `diagonal` do. It is a
+/// Kogge-Stone fill, four directions to a vector, and takes as long for many men as for one.
+#[inline(always)]
+pub fn slide(straight: Bitboard, diagonal: Bitboard, occupied: Bitboard) -> (Bitboard, Bitboard) {
+    const STEPS: u64x4 = u64x4::from_array([8, 1, 9, 7]);
+    const NOT_A: u64 = !Bitboard::from_file(File::A).0;
+    const NOT_H: u64 = !Bitboard::from_file(File::H).0;
+    let sources = u64x4::from_array([straight.0, straight.0, diagonal.0, diagonal.0]);
+    let empty = u64x4::splat(!occupied.0);
+    let up =
+        fill(sources, empty, [!0, NOT_A, NOT_A, NOT_H], |set, double| set << (STEPS << double));
+    let down =
+        fill(sources, empty, [!0, NOT_H, NOT_H, NOT_A], |set, double| set >> (STEPS << double));
+    let [files, ranks, diagonals, antidiagonals] = (up | down).to_array();
+    (Bitboard(files | ranks), Bitboard(diagonals | antidiagonals))
+}
+
+/// `shift` moves each lane one, two or four steps its way. `inside` leaves out the file that a
+/// step off the board would wrap around to.
+#[inline(always)]
+fn fill(
+    mut reached: u64x4,
+    empty: u64x4,
+    inside: [u64; 4],
+    shift: impl Fn(u64x4, u32) -> u64x4,
+) -> u64x4 {
+    let mut open = empty & u64x4::from_array(inside);
+    for doublings in 0..3 {
+        reached |= open & shift(reached, doublings);
+        open &= shift(open, doublings);
+    }
+    shift(reached, 0) & u64x4::from_array(inside)
+}
+
 /// What a bishop attacks on an empty board.
 #[inline(always)]
 pub fn bishop_rays(from: Square) -> Bitboard {
@@ -89,6 +124,21 @@ mod tests {
     use shakmaty::attacks;
 
     use super::*;
+
+    #[test]
+    fn a_fill_reaches_what_the_sliders_do_one_by_one() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        let mut some =
+            |thinning| Bitboard((0..thinning).fold(u64::MAX, |men, _| men & rng.u64(..)));
+        for round in 0..2000 {
+            let (rooks, bishops, men) = (some(4), some(4), some(1 + round % 4));
+            let all = |sliders: Bitboard, attacks: fn(Square, Bitboard) -> Bitboard| {
+                sliders.into_iter().fold(Bitboard::EMPTY, |all, from| all | attacks(from, men))
+            };
+            let expected = (all(rooks, rook_attacks), all(bishops, bishop_attacks));
+            assert_eq!(slide(rooks, bishops, men), expected);
+        }
+    }
 
     #[test]
     fn sliders_attack_what_shakmaty_says() {

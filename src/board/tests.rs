@@ -261,3 +261,22 @@ fn a_game_remembers_only_what_it_could_repeat() {
     assert_eq!((size(&shuffled(2)), size(&shuffled(500))), (9, 101));
     assert!(shuffled(500).key_history().is_repetition(0));
 }
+
+#[test]
+fn the_attack_maps_agree_with_each_square_s_attackers() {
+    for game in random_positions(9, 6) {
+        let (position, occupied) = (game.position(), game.position().occupied());
+        for side in shakmaty::Color::ALL {
+            let maps = position.attacks_of(side, occupied);
+            let by_knights =
+                geometry::knight_attacks(position.pieces(side, shakmaty::Role::Knight));
+            for square in shakmaty::Square::ALL {
+                let attackers = position.attackers(square, occupied) & position.side(side);
+                let has_knight = attackers.intersects(position.role(shakmaty::Role::Knight));
+                let expected = [attackers.any(), attackers.more_than_one(), has_knight];
+                let found = [maps.all, maps.twice, by_knights].map(|map| map.contains(square));
+                assert_eq!(found, expected, "{square} in {}", game.fen());
+            }
+        }
+    }
+}

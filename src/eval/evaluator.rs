@@ -102,6 +102,7 @@ impl Evaluator {
     #[inline(always)]
     pub fn prefetch(&self, position: &Position) {
         prefetch(&self.caches.pawns_and_kings[position.pawn_king_key() as usize % CACHE_SIZE]);
+        prefetch(&self.caches.pawns[position.pawn_key() as usize % CACHE_SIZE].key);
     }
 
     /// The score in centipawns for the side to move.

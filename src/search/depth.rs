@@ -25,6 +25,12 @@ impl LmrTable {
     }
 }
 
+/// An amount that counts only if a condition holds.
+#[inline(always)]
+pub(super) fn when(holds: bool, amount: i32) -> i32 {
+    i32::from(holds) * amount
+}
+
 impl Search<'_> {
     /// By how many plies a node's moves may still be extended.
     ///
@@ -149,7 +155,6 @@ impl Search<'_> {
         candidate: Candidate,
         child: &Position,
     ) -> i32 {
-        let when = |holds: bool, amount: i32| i32::from(holds) * amount;
         let has_noisy_tt_move = node.tt_move.is_some() && node.position.is_noisy(node.tt_move);
         // The count is cleared two plies up, so it is stale at the root.
         let has_easy_cutoffs = !K::ROOT && self.frame(node.ply + 1).cutoffs > 2;

@@ -5,6 +5,7 @@ use shakmaty::{Bitboard, Role, Square};
 
 use super::params;
 use crate::board::{Move, Position, role_index};
+use crate::prefetch::prefetch;
 
 /// A running average in which news outweighs the past. It never leaves `-LIMIT..=LIMIT`.
 #[derive(Clone, Copy, Zeroable)]
@@ -65,6 +66,7 @@ pub type Context = [PieceTo; 4];
 const PAWN_STRUCTURES: usize = 1024;
 
 #[derive(Zeroable)]
+#[repr(C, align(64))]
 pub struct History {
     /// By side, whether the origin and the target are attacked, and the squares.
     quiet: [[[HistoryEntry; 4096]; 4]; 2],
@@ -109,6 +111,14 @@ pub struct QuietHistories<'a> {
 }
 
 impl QuietHistories<'_> {
+    /// Starts loading the rows that a node does not share with its siblings.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        for row in [self.continuations[0], self.structure] {
+            row.as_flattened().iter().step_by(32).for_each(prefetch);
+        }
+    }
+
     #[inline(always)]
     pub fn of(&self, role: Role, mv: Move) -> i32 {
         let read = |row: &PieceToRow| row[role_index(role)][mv.to().to_usize()].get();

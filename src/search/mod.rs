@@ -24,6 +24,7 @@ mod searcher;
 mod signals;
 mod tablebase;
 mod tablebase_root;
+mod tactics;
 mod task;
 #[cfg(test)]
 mod tests;

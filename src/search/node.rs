@@ -390,6 +390,7 @@ impl Search<'_> {
             node.was_pv |= entry.was_pv;
             if entry.mv.is_some() && position.is_playable(entry.mv) {
                 node.tt_move = entry.mv;
+                self.tt.prefetch(position.likely_key_after(entry.mv));
             }
         }
         if K::ROOT && self.root.favourite.is_some() {

@@ -182,16 +182,30 @@ parameters! {
     swing_most = 117 in 40..=300;
 
     /// The weights of a quiet move's histories, in 128ths.
-    history_butterfly = 87 in 32..=256;
-    history_last_move = 138 in 32..=256;
-    history_second_last_move = 132 in 32..=256;
-    history_earlier_moves = 57 in 0..=192;
-    history_structure = 54 in 0..=192;
+    history_butterfly = 141 in 32..=256;
+    history_last_move = 124 in 32..=256;
+    history_second_last_move = 80 in 32..=256;
+    history_earlier_moves = 54 in 0..=192;
+    history_structure = 75 in 0..=192;
 
-    order_victim = 14 in 4..=32;
+    /// For each centipawn that a capture takes, and for each that it puts on a defended square.
+    order_victim = 20 in 4..=40;
+    order_risk = 7 in 0..=24;
+    order_recapture = 3456 in 0..=12000;
+    order_noisy_escape = 5200 in 0..=16000;
     order_see_divisor = 50 in 16..=128;
-    order_escape = 8293 in 0..=25000;
-    order_check = 5906 in 0..=20000;
+    /// What each of the traits in `tactics.rs` adds to a quiet move's priority, or takes from it.
+    order_escape = 27000 in 0..=45000;
+    order_rescue = 17000 in 0..=30000;
+    order_loss = 32000 in 0..=50000;
+    order_pawn_loss = 8700 in 0..=30000;
+    order_contested = 9000 in 0..=20000;
+    order_desertion = 11300 in 0..=25000;
+    order_check = 19000 in 0..=35000;
+    order_attack = 12000 in 0..=20000;
+    order_guard = 16000 in 0..=30000;
+    order_runner = 7000 in 0..=20000;
+    order_killer = 12400 in 0..=30000;
 
     /// The weights of the corrections, in 128ths.
     correction_pawn = 57 in 0..=160;

@@ -1,12 +1,13 @@
 //! Move ordering. Moves are generated in stages, since the first often ends the node.
 
 use arrayvec::ArrayVec;
-use shakmaty::{Bitboard, Role};
 
-use super::history::{Context, History};
+use super::depth::when;
+use super::history::{Context, History, PieceTo};
 use super::queue::Queue;
+use super::tactics::Tactics;
 use super::{TranspositionTable, params};
-use crate::board::{MAX_MOVES, Move, Position, role_index, see_value};
+use crate::board::{MAX_MOVES, Move, Position, see_value};
 use crate::dispatch::with_best_instructions;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -14,7 +15,6 @@ enum Stage {
     TtMove,
     ListNoisy,
     GoodNoisy,
-    Killer,
     ListQuiet,
     /// The quiet moves, and after them the losing captures.
     Quiet,
@@ -112,7 +112,7 @@ impl<'a> MovePicker<'a> {
             if self.passes(Stage::ListNoisy, Stage::GoodNoisy) {
                 out_of_line(
                     #[inline(always)]
-                    || list_noisy(&mut self.queue, position, history, self.tt),
+                    || list_noisy(&mut self.queue, position, history, context[0], self.tt),
                 );
             }
             while self.stage == Stage::GoodNoisy {
@@ -120,23 +120,19 @@ impl<'a> MovePicker<'a> {
                     Some(mv) if self.is_good(position, history, mv) => return Some(mv),
                     Some(mv) => self.postponed.push(mv),
                     None if self.threshold.is_some() => return None,
-                    None => self.stage = Stage::Killer,
+                    None => self.stage = Stage::ListQuiet,
                 }
             }
             if self.wants_quiet {
-                if self.passes(Stage::Killer, Stage::ListQuiet) && self.has_killer(position) {
-                    return Some(self.killer);
-                }
                 out_of_line(
                     #[inline(always)]
-                    || list_quiet(&mut self.queue, position, history, context),
+                    || list_quiet(&mut self.queue, position, history, context, self.killer),
                 );
             }
             self.stage = Stage::Quiet;
         }
         while self.wants_quiet {
             match self.take_best(position) {
-                Some(mv) if mv == self.killer => {}
                 Some(mv) => return Some(mv),
                 None => self.wants_quiet = false,
             }
@@ -153,12 +149,6 @@ impl<'a> MovePicker<'a> {
             self.stage = next;
         }
         is_due
-    }
-
-    #[inline(always)]
-    fn has_killer(&self, position: &Position) -> bool {
-        let mv = self.killer;
-        mv.is_some() && mv != self.tt_move && !position.is_noisy(mv) && position.is_playable(mv)
     }
 
     /// An even trade always goes early, and a capture with a good record may lose a little.
@@ -179,17 +169,30 @@ impl<'a> MovePicker<'a> {
     }
 }
 
+/// The dearest victim comes first, the more so if the capture is safe, takes back, or saves a piece.
 #[inline(always)]
-fn list_noisy(queue: &mut Queue, position: &Position, history: &History, tt: &TranspositionTable) {
+fn list_noisy(
+    queue: &mut Queue,
+    position: &Position,
+    history: &History,
+    last_move: PieceTo,
+    tt: &TranspositionTable,
+) {
+    let (defended, endangered) = (position.threats().all, position.threatened_by_lesser());
     queue.fill(
         #[inline(always)]
         |queue| {
             position.noisy_moves(
                 #[inline(always)]
-                |_, mv| {
+                |role, mv| {
                     tt.prefetch(position.likely_key_after(mv));
                     let gain = see_value(position.victim(mv)) + see_value(mv.promotion());
-                    queue.push(mv, params::order_victim() * gain + history.noisy(position, mv));
+                    let risk = when(defended.contains(mv.to()), see_value(Some(role)));
+                    let priority = history.noisy(position, mv) + params::order_victim() * gain
+                        - params::order_risk() * risk
+                        + when(last_move.arrives_on(mv.to()), params::order_recapture())
+                        + when(endangered.contains(mv.from()), params::order_noisy_escape());
+                    queue.push(mv, priority);
                 },
             );
         },
@@ -197,25 +200,24 @@ fn list_noisy(queue: &mut Queue, position: &Position, history: &History, tt: &Tr
 }
 
 #[inline(always)]
-fn list_quiet(queue: &mut Queue, position: &Position, history: &History, context: Context) {
-    let (threats, none) = (position.threats(), Bitboard::EMPTY);
-    // By role: where a cheaper piece could take it, and where it would give a safe check.
-    let danger = [none, threats.by_pawn, threats.by_pawn, threats.by_minor, threats.by_rook, none];
-    let checks = Role::ALL.map(|role| position.checking_squares(role) & !threats.all);
+fn list_quiet(
+    queue: &mut Queue,
+    position: &Position,
+    history: &History,
+    context: Context,
+    killer: Move,
+) {
     let records = history.quiet_histories(position, context);
+    records.prefetch();
+    let tactics = Tactics::of(position);
     queue.fill(
         #[inline(always)]
         |queue| {
             position.quiet_moves(
                 #[inline(always)]
                 |role, mv| {
-                    let (danger, checks) = (danger[role_index(role)], checks[role_index(role)]);
-                    let escape =
-                        i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
-                    let priority = records.of(role, mv)
-                        + params::order_escape() * escape
-                        + params::order_check() * i32::from(checks.contains(mv.to()));
-                    queue.push(mv, priority);
+                    let as_killer = when(mv == killer, params::order_killer());
+                    queue.push(mv, records.of(role, mv) + tactics.bonus(role, mv) + as_killer);
                 },
             );
         },
@@ -226,7 +228,6 @@ fn list_quiet(queue: &mut Queue, position: &Position, history: &History, context
 mod tests {
     use super::*;
     use crate::board::tests::{game, random_positions};
-    use crate::search::history::PieceTo;
 
     fn picked([tt_move, killer]: [Move; 2], position: &Position, history: &History) -> Vec<Move> {
         let tt = TranspositionTable::new(1).unwrap();

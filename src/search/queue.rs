@@ -22,8 +22,8 @@ pub struct Queue {
 }
 
 impl Queue {
-    /// Priorities must stay below this in size. They count in steps of four.
-    const PRIORITY_LIMIT: i32 = 1 << 17;
+    /// Priorities must stay below this in size. They count in steps of eight.
+    const PRIORITY_LIMIT: i32 = 1 << 18;
 
     #[inline(always)]
     pub fn new() -> Queue {
@@ -42,7 +42,7 @@ impl Queue {
     #[inline(always)]
     pub fn push(&mut self, mv: Move, priority: i32) {
         debug_assert!(priority.abs() < Queue::PRIORITY_LIMIT);
-        let rank = (Queue::PRIORITY_LIMIT - priority) as Ticket / 4;
+        let rank = (Queue::PRIORITY_LIMIT - priority) as Ticket / 8;
         self.tickets.push(rank << 16 | Ticket::from(mv.bits()));
     }
 
@@ -81,9 +81,9 @@ mod tests {
     fn every_move_comes_back_once_and_the_best_first() {
         let (mut rng, mut queue) = (fastrand::Rng::with_seed(1), Queue::new());
         for length in (0..40).chain([MAX_MOVES]) {
-            let most = Queue::PRIORITY_LIMIT / 4 - 1;
+            let most = Queue::PRIORITY_LIMIT / 8 - 1;
             let mut moves: Vec<_> = (1..=length as u16)
-                .map(|bits| (rng.choice([-most, -7, 0, 0, 9, most]).unwrap() * 4, bits))
+                .map(|bits| (rng.choice([-most, -7, 0, 0, 9, most]).unwrap() * 8, bits))
                 .collect();
             queue.fill(|queue| {
                 for &(priority, bits) in &moves {
