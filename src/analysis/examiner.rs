@@ -15,8 +15,9 @@ use crate::search::{Line, Request};
 
 /// Continuations are played in rounds of so many for each move, until the reason is clear.
 const ROUND: usize = 8;
-/// Below this share of the full effort a round shrinks in proportion, down to so many.
-const LEAST_ROUND: (f64, usize) = (0.1, 2);
+/// Below this thoroughness a round shrinks in proportion, down to `LEAST_ROUND`.
+const WHOLE_ROUND_FROM: f64 = 0.1;
+const LEAST_ROUND: usize = 2;
 const MOST_ROUNDS: usize = 4;
 const PLIES: usize = 7;
 /// Where free continuations miss what a deeper search sees, they follow it for so many moves.
@@ -97,8 +98,8 @@ impl<'a> Examiner<'a> {
     /// Adds a round of continuations. Once the caller has asked for an end, one will do.
     fn grow(&mut self, game: &Game, sample: &mut Sample) {
         let baseline = Baseline::of(self.engine);
-        let round = (ROUND as f64 * self.thoroughness() / LEAST_ROUND.0) as usize;
-        for _ in 0..round.clamp(LEAST_ROUND.1, ROUND) {
+        let round = (ROUND as f64 * self.thoroughness() / WHOLE_ROUND_FROM) as usize;
+        for _ in 0..round.clamp(LEAST_ROUND, ROUND) {
             if sample.lines.is_empty() || !self.is_stopped() {
                 sample.grow(game, &mut self.scout, &baseline);
             }
