@@ -83,14 +83,12 @@ impl Examiner<'_> {
                 zugzwang.clone().map(Finding::from).into_iter().chain(comparison.forced_merit()),
             );
             motifs.extend(zugzwang);
+            merits.extend(self.poisoned_piece(&comparison.better));
         }
         let own = if is_best { &comparison.better } else { &comparison.worse };
-        // A move that loses something, or lets the threat come anyway, gets no credit.
+        // A move with a plain fault gets no credit for what the better one does too.
         let is_told = |threat: &&Threat| {
-            let belies = |flaw: &Finding| {
-                flaw.is_concrete() || flaw.line.moves.contains(&threat.finding.line.moves[0])
-            };
-            threat.is_parried_by(own) && (is_best || !flaws.iter().any(belies))
+            threat.is_parried_by(own) && (is_best || !flaws.iter().any(Finding::is_clear))
         };
         if let Some(threat) = threat.filter(is_told) {
             merits.push(Finding { part: Part::Parried, ..threat.finding.clone() });
@@ -170,10 +168,7 @@ impl Appraisal {
         match self.comparison {
             Some(_) if self.is_best() || self.flaws.is_empty() => sentences("It", &self.merits),
             Some(_) => {
-                let parts = [
-                    sentences("It", &self.flaws),
-                    sentences("Still, it", &self.merits[..self.merits.len().min(1)]),
-                ];
+                let parts = [sentences("It", &self.flaws), sentences("Still, it", &self.merits)];
                 parts.join(" ").trim_end().to_owned()
             }
             None => "It is the only legal move.".to_owned(),

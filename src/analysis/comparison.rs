@@ -7,7 +7,7 @@ use shakmaty::{Color, Role, Square};
 
 use super::baseline::Baseline;
 use super::material::{self, MaterialDiff, material_lead};
-use super::men::worth;
+use super::men::{Man, worth};
 use super::quote::Quote;
 use super::score::WhiteScore;
 use crate::board::{Game, Move, Position};
@@ -77,6 +77,14 @@ impl Branch {
             self.position(ply + 1).piece_at(square).filter(|&now| now == piece)?;
         }
         Some(square)
+    }
+
+    /// Whether a side takes such a man on his square at some point.
+    pub fn takes(&self, side: Color, man: Man) -> bool {
+        self.games.iter().zip(&self.moves).any(|(game, &mv)| {
+            let position = game.position();
+            (position.turn(), mv.to(), position.victim(mv)) == (side, man.square, Some(man.role))
+        })
     }
 
     /// The plies up to the first quiet position whose ledger agrees with the search and whose

@@ -5,7 +5,7 @@ use shakmaty::{Bitboard, Role, Square};
 use super::material::MaterialDiff;
 use super::men::Man;
 use super::motifs::{Kind, Motif};
-use super::positional::Effect;
+use super::positional::{Act, Effect};
 use super::quote::Quote;
 use super::sample::Estimate;
 
@@ -94,6 +94,8 @@ pub enum Point {
     Offer(Man),
     /// The same, where the material comes back by force.
     ShamOffer(Man),
+    /// This piece cannot be taken, because of the finding's motif.
+    Poisoned(Man),
     OnlyMove(Stake),
     Promotion,
     /// The finding's motif is all that there is to it.
@@ -124,9 +126,9 @@ pub struct Finding {
     pub line: Quote,
     pub point: Point,
     pub motif: Option<Motif>,
-    /// The moves after `line` in which a motif wins its material.
+    /// The moves after `line` that win the material, or that lead to `also`.
     pub proof: Option<Quote>,
-    /// What the move that wins a pawn does besides.
+    /// What else the moves do: how they win the material, or what a forcing move leads to.
     pub also: Option<Effect>,
     /// What a positional finding is worth, by the continuations.
     pub size: Option<Estimate>,
@@ -148,6 +150,11 @@ impl Finding {
         }
     }
 
+    /// How many it quotes in all.
+    pub fn plies(&self) -> usize {
+        self.line.moves.len() + self.proof.as_ref().map_or(0, |proof| proof.moves.len())
+    }
+
     pub fn is_clear(&self) -> bool {
         !matches!(self.point, Point::Unclear(_))
     }
@@ -167,9 +174,10 @@ impl Finding {
 
     /// Whether it leaves most of a large gap unexplained.
     pub fn is_slight(&self, gap: i32) -> bool {
-        let is_vague =
-            self.effect().is_some_and(|effect| effect.is_an_attack() || effect.act.is_routine());
-        !self.is_clear() || is_vague && gap >= LARGE_GAP
+        let is_vague = self.effect().is_some_and(|effect| {
+            effect.is_an_attack() && effect.act != Act::Forks || effect.act.is_routine()
+        });
+        !self.is_clear() || is_vague && self.also.is_none() && gap >= LARGE_GAP
     }
 
     /// Whether it wins more than a pawn, or a piece for pawns.
@@ -180,8 +188,7 @@ impl Finding {
 
     /// Whether it mates or wins a piece within two moves.
     pub fn is_quick_and_heavy(&self) -> bool {
-        let plies = self.line.moves.len() + self.proof.as_ref().map_or(0, |it| it.moves.len());
-        matches!(self.point, Point::Mate(..=2)) || self.wins_a_piece() && plies <= 3
+        matches!(self.point, Point::Mate(..=2)) || self.wins_a_piece() && self.plies() <= 3
     }
 
     /// Whether the move itself mates, wins or forces something.
@@ -192,7 +199,7 @@ impl Finding {
     /// The name of its motif, or else of its point.
     pub fn kind(&self) -> &'static str {
         match (self.motif.as_ref().map(Motif::kind), &self.point) {
-            (Some(kind), Point::Material(_) | Point::Tactic) => kind.name(),
+            (Some(kind), Point::Material(_) | Point::Tactic | Point::Poisoned(_)) => kind.name(),
             (_, Point::Mate(_) | Point::Resistance(_)) => Kind::Mate.name(),
             (_, Point::Promotion) => Kind::Promotion.name(),
             (_, Point::TablebaseWin) => "endgame",

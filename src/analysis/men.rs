@@ -5,7 +5,9 @@ use std::fmt;
 use shakmaty::attacks::between;
 use shakmaty::{Bitboard, Color, Role, Square};
 
-use crate::board::geometry::{ahead, beside, files_of, pawn_attacks, piece_attacks, ranks};
+use crate::board::geometry::{
+    ahead, beside, edge_distance, files_of, pawn_attacks, piece_attacks, ranks,
+};
 use crate::board::{Position, role_name, see_value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +62,16 @@ pub fn holes(position: &Position, side: Color) -> Bitboard {
     let middle = ranks(side, 2, 3) & !files_of(Bitboard::CORNERS) & !position.role(Role::Pawn);
     let holes = middle & !beside(ahead(side, pawns(side))) & pawn_attacks(!side, pawns(!side));
     if minors.any() { holes } else { Bitboard::EMPTY }
+}
+
+/// A side's knights and bishops that stand where they started, while most men are on the board.
+pub fn undeveloped(position: &Position, side: Color) -> Bitboard {
+    let home = |role: Role, edge: usize| {
+        let pieces = position.pieces(side, role) & side.backrank();
+        pieces.into_iter().filter(move |square| edge_distance(square.file()) == edge)
+    };
+    let at_home = home(Role::Knight, 1).chain(home(Role::Bishop, 2));
+    at_home.filter(|_| position.occupied().count() >= 22).collect()
 }
 
 /// Whether there is enough on the board to attack a side's king.

@@ -7,17 +7,16 @@ use super::finding::{Draw, Finding, Part, Point};
 use super::material::MaterialDiff;
 use super::men::{Man, reach};
 use super::motifs::{Combination, Kind, Motif};
-use super::positional::{self, Act, Step};
+use super::positional::{self, Act, Effect, Step};
 use crate::board::Ending;
 use crate::eval::Theme;
 use crate::search::Score;
 
 /// A mate of more plies is told by its first move.
 const LONGEST_MATE: usize = 7;
-/// Material that takes more plies to win is not told, since nobody could check it. Nor is it if
-/// more of the winner's moves force nothing, since the loss is then seldom forced.
-const LONGEST_WIN: (usize, usize) = (11, 3);
-const LONGEST_PAWN_WIN: (usize, usize) = (7, 1);
+/// Material that takes more plies to win is not told, since nobody could check it.
+const LONGEST_WIN: usize = 11;
+const LONGEST_PAWN_WIN: usize = 7;
 /// In plies.
 pub const FIRST_FEW: usize = 3;
 /// Scores within this many centipawns of zero are what a known draw leaves.
@@ -106,10 +105,22 @@ impl Branch {
         let end = (settled..=self.moves.len().min(settled + 2)).find(is_kept).unwrap_or(settled);
         let (diff, plies) =
             (self.won(part, end, due), if end > settled { end - first } else { winning });
-        let (longest, most_idle) = if diff.pawns() > 1 { LONGEST_WIN } else { LONGEST_PAWN_WIN };
+        let longest = if diff.pawns() > 1 { LONGEST_WIN } else { LONGEST_PAWN_WIN };
+        // The more of the winner's moves force nothing, the less the loss is forced.
+        let most_idle = if diff.pawns() > 1 && plies <= LONGEST_PAWN_WIN { 3 } else { 1 };
         let is_idle = |&ply: &usize| !self.is_forcing(first + ply);
         let is_lasting = (1..=2 * last.pawns()).contains(&diff.pawns());
+        // Far along a line, a piece that takes a lesser man and is lost is a sacrifice by choice.
+        let is_given = winning > 2 * FIRST_FEW && {
+            let (position, mv) =
+                (self.position(first + winning - 2), self.moves[first + winning - 2]);
+            position.is_noisy(mv)
+                && !position.threats().all.contains(mv.from())
+                && !position.in_check()
+                && !position.see_at_least(mv, 0)
+        };
         if !is_lasting
+            || is_given
             || plies > longest
             || (0..winning).step_by(2).filter(is_idle).count() > most_idle
         {
@@ -129,13 +140,33 @@ impl Branch {
             [forked] => diff.named_for(forked),
             _ => diff,
         };
-        let told = motif.as_ref().map_or(plies, |motif| motif.line.moves.len());
+        let effects = |ply: usize| {
+            let step = Step::new(self, ply, combination.attacker).filter(|_| motif.is_none());
+            step.iter()
+                .flat_map(positional::candidates)
+                .map(|(effect, _)| effect)
+                .collect::<Vec<_>>()
+        };
+        // Without a motif, a quiet first move is told by what it attacks.
+        let attack = effects(first)
+            .into_iter()
+            .filter(|effect| effect.is_an_attack() && effect.salience() >= 1.0)
+            .filter(|effect| effect.target.is_none_or(|man| self.takes(combination.attacker, man)))
+            .filter(|_| (2..=FIRST_FEW + 2).contains(&plies) && self.settled(first) == first + 1)
+            .max_by(|a, b| a.salience().total_cmp(&b.salience()));
+        let told = match &motif {
+            Some(motif) => motif.line.moves.len(),
+            None => {
+                if attack.is_some() {
+                    1
+                } else {
+                    plies
+                }
+            }
+        };
         let proof = (told < plies).then(|| self.quote(first + told, plies - told));
-        let also = Step::new(self, first + told - 1, combination.attacker).and_then(|step| {
-            let mut effects = positional::candidates(&step).into_iter().map(|(effect, _)| effect);
-            effects
-                .find(|effect| effect.act == Act::OpensKing && motif.is_none() && diff.pawns() == 1)
-        });
+        let opens_king = |effect: &Effect| effect.act == Act::OpensKing && diff.pawns() == 1;
+        let also = attack.or_else(|| effects(first + plies - 1).into_iter().find(opens_king));
         Some(Finding {
             motif,
             proof,

@@ -71,12 +71,22 @@ impl Comparison {
     pub fn measured_flaws(&self, samples: &Samples) -> (Vec<Finding>, bool) {
         let (lost, typical) = (samples.material_lost(), self.typical(samples));
         let loss = typical.material();
-        let is_soon = |first: &Finding| first.line.moves.len() <= FIRST_FEW;
-        if loss.first().is_some_and(|first| lost >= if is_soon(first) { MOST } else { NEARLY_ALL })
-        {
+        let is_soon = |first: &Finding| {
+            (if first.motif.is_some() { first.line.moves.len() } else { first.plies() })
+                <= FIRST_FEW
+        };
+        let is_agreed = |first: &&Finding| lost >= if is_soon(first) { MOST } else { NEARLY_ALL };
+        let (mut findings, is_clear) = positional::of_worse(samples);
+        // A pawn that falls far along the line is a result of the mistake, and seldom its point.
+        let is_the_point = |first: &Finding| {
+            findings.is_empty()
+                || is_soon(first)
+                || first.wins_a_piece()
+                || first.plies() <= FIRST_FEW + 2
+        };
+        if loss.first().filter(is_agreed).is_some_and(is_the_point) {
             return (loss, lost >= NEARLY_ALL);
         }
-        let (mut findings, is_clear) = positional::of_worse(samples);
         if let Some(bargain) = typical
             .bargain()
             .filter(|it| findings.is_empty() || it.part == Part::Played && lost.abs() >= MOST)
@@ -181,7 +191,9 @@ impl Comparison {
         let missed = match kept.pawns() {
             1.. if better.meets_a_gambit() => None,
             1.. => better.material(Part::Missed, due, self.motifs(Part::Missed)),
-            _ if worse.diff().pawns() == 0 => better.recapture(Part::Missed),
+            _ if worse.diff().pawns() == 0 && worse.moves[0].to() != better.moves[0].to() => {
+                better.recapture(Part::Missed)
+            }
             _ => None,
         };
         let is_lost = got.pawns() < 0 && (worse.diff().pawns() != 0 || missed.is_none());

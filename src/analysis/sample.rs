@@ -116,6 +116,15 @@ impl Sample {
         branch
     }
 
+    /// By how many centipawns a move beat its rivals, if the continuations chose it at this ply
+    /// and chose nothing before.
+    pub fn margin(&self, ply: usize, mv: Move) -> Option<f64> {
+        let lines = self.searched.get(&self.first).filter(|_| ply == self.first.len())?;
+        let Some(own) = lines.iter().find(|line| line.moves[0] == mv) else { return Some(0.0) };
+        let rivals = lines.iter().filter(|line| line.moves[0] != mv);
+        Some(Estimate::of(rivals.map(|rival| (own.score - rival.score).into())).mean.max(0.0))
+    }
+
     pub fn mean(&self, value: impl Fn(&Branch) -> f64) -> Estimate {
         Estimate::of(self.lines.iter().map(value))
     }
@@ -145,6 +154,24 @@ impl Sample {
 impl From<Vec<Branch>> for Sample {
     fn from(lines: Vec<Branch>) -> Sample {
         Sample { lines, ..Sample::new(&Game::default(), &[], 1, 1.0) }
+    }
+}
+
+#[cfg(test)]
+impl Sample {
+    /// Has the first continuation's move at a ply beat one rival by so much.
+    pub fn give_margin(&mut self, ply: usize, margin: i32) {
+        let line = |score: i32, mv: Move| Line {
+            depth: 1,
+            selective_depth: 1,
+            score: Score::estimate(score),
+            bound: crate::search::Bound::Exact,
+            moves: vec![mv],
+        };
+        let moves = &self.lines[0].moves;
+        self.first = moves[..ply].to_vec();
+        self.searched
+            .insert(self.first.clone(), vec![line(margin, moves[ply]), line(0, Move::NONE)]);
     }
 }
 

@@ -451,3 +451,54 @@ fn suites_are_read_as_people_type_them() {
     assert!(problem(&format!("{fen} 0 1 moves a1a2")).is_err());
     assert!(problem("4k3/8/8/8/8/8/4P3/4K3 b").is_ok());
 }
+
+#[test]
+fn a_piece_that_cannot_be_taken_is_told_with_the_tactic_that_guards_it() {
+    let start = game("r1bqkb1r/pp3ppp/2n5/1N1n4/8/8/PPP2PPP/R1BQKB1R w KQkq - 0 8");
+    let engine = &mut Engine::new().unwrap();
+    let mut examiner = super::examiner::Examiner::new(engine, Limits::nodes(20_000)).unwrap();
+    let mut told = |moves: &str| {
+        let finding = examiner.poisoned_piece(&sample(&start, &[moves], &BASELINE)[0]);
+        sentences("It", finding.as_slice())
+    };
+    assert_eq!(
+        told("Qxd5 Qe7+ Be3"),
+        "It keeps the queen on d5 safe by a tactic, \
+         since 8... Qxd5 9. Nc7+ forks the king, the queen on d5 and the rook on a8."
+    );
+    assert_eq!(told("Bc4 Be6"), "");
+}
+
+#[test]
+fn won_material_is_told_with_the_attack_that_wins_it_despite_a_later_trade() {
+    let start = game("r1b1kbnr/pp3ppp/2n1p3/2q1P3/2Np4/5N2/P1PB1PPP/R2QKB1R w KQkq - 0 10");
+    let worse = ("Bd3 b5 Nb2 Nxe5 O-O Nf6 Nxe5 Qxe5", Score::estimate(-40));
+    let comparison = compare(&start, ("Rb1 Qd5 Bd3 b6", Score::estimate(60)), worse);
+    assert_eq!(
+        sentences("This", &comparison.flaws()),
+        "This loses a pawn to 10... b5, which gains time by attacking the knight on c4: 11. Nb2 Nxe5."
+    );
+}
+
+#[test]
+fn no_gift_far_along_a_line_is_won_and_no_recapture_is_missed_by_another() {
+    for (fen, better, worse, words) in [
+        (
+            "r2q1rk1/pp3ppp/3p4/P1b1p3/2Bn2b1/2B2N2/1PP2PPP/R2Q1RK1 w - - 1 13",
+            "Bxd4 exd4 Bd5 Rc8 h3 Be6 Bxe6 fxe6 Qe1 Rxf3 gxf3",
+            "h3 Bh5",
+            "the exchange",
+        ),
+        (
+            "r2q1rk1/p3pnbp/b1p3p1/3pp3/3P4/5NN1/PP3PPP/R1BQR1K1 w - - 0 14",
+            "dxe5 Qb8",
+            "Nxe5 Nxe5 dxe5 Bxe5",
+            "takes back",
+        ),
+    ] {
+        let [better, worse] =
+            [(better, 0), (worse, -200)].map(|(it, cp)| (it, Score::estimate(cp)));
+        let told = sentences("This", &compare(&game(fen), better, worse).flaws());
+        assert!(!told.contains(words), "{told}");
+    }
+}

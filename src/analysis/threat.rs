@@ -1,10 +1,12 @@
-//! What would happen if a side could pass: threats, and zugzwang.
+//! What the best line does not show: threats and zugzwang, found by a pass, and poisoned pieces.
 
 use super::baseline::Baseline;
 use super::comparison::{Branch, Comparison};
 use super::examiner::Examiner;
 use super::finding::{Finding, Part, Point};
+use super::men::man_at;
 use super::motifs::Motif;
+use super::outcome::FIRST_FEW;
 use crate::board::{Game, Move};
 use crate::search::Score;
 
@@ -44,11 +46,9 @@ impl Examiner<'_> {
         let line = self.at(0.25, |quick| quick.best_of(&passed, Vec::new()));
         let branch = Branch::new(&passed, &line, &Baseline::of(self.engine));
         let finding = branch.prize(part)?;
-        let plies =
-            finding.line.moves.len() + finding.proof.as_ref().map_or(0, |it| it.moves.len());
         let is_real = match finding.point {
             Point::Mate(_) => true,
-            _ if plies > LONGEST => false,
+            _ if finding.plies() > LONGEST => false,
             // A side that only keeps what it has won anyway threatens nothing.
             _ => branch.score - score >= SERIOUS,
         };
@@ -77,12 +77,28 @@ impl Examiner<'_> {
             let was_there =
                 before.is_playable(blow) && before.is_noisy(blow) && before.see_at_least(blow, 1);
             // To attack a piece that simply steps aside is no more than a gain of time.
-            let steps_aside =
-                branch.moves.get(ply + 1).is_some_and(|answer| answer.from() == blow.to())
-                    && blow.from() == mv.to();
+            let steps_aside = branch.moves.get(ply + 1).is_some_and(|answer| {
+                threat.line.moves.contains(&Move::new(mv.to(), answer.from()))
+            });
             (threat.is_quick_and_heavy() && !was_there && !steps_aside)
                 .then(|| Finding::new(part, branch.quote(ply, 1), Point::Threat(threat.into())))
         })
+    }
+
+    /// The tactic that keeps the other side from taking the piece that a line's first move offers.
+    pub fn poisoned_piece(&mut self, own: &Branch) -> Option<Finding> {
+        let (game, mv) = (&own.games[0], own.moves[0]);
+        let piece = man_at(own.position(1), mv.to())?;
+        let mut captures = own.position(1).legal_moves().to_vec();
+        captures.retain(|capture| capture.to() == mv.to());
+        if captures.is_empty() || own.settled(0) > 1 || game.position().see_at_least(mv, -100) {
+            return None;
+        }
+        let reply = self.at(0.25, |quick| quick.best_of(&own.games[1], captures));
+        let taken = Branch::new(game, &reply.after(mv), &Baseline::of(self.engine));
+        let mut motifs = Motif::find(&taken, Part::Played, true).into_iter();
+        let motif = motifs.find(|motif| motif.line.moves.len() == FIRST_FEW)?;
+        Some(Finding { point: Point::Poisoned(piece), ..motif.into() })
     }
 
     /// Whether the first move of a part wins only because the other side must move.

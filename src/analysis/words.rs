@@ -69,6 +69,9 @@ impl Finding {
                 Some(motif) => {
                     format!("{}, winning {}{}", motif.predicate(), diff(*won), self.proof())
                 }
+                None if let Some(also) = self.also.filter(|_| self.proof.is_some()) => {
+                    format!("{}, winning {}{}", also.predicate(), diff(*won), self.proof())
+                }
                 None if let Some(also) = self.also => {
                     format!("wins {} and {}", diff(*won), also.predicate())
                 }
@@ -89,8 +92,15 @@ impl Finding {
                 format!("is the only move that {what}")
             }
             Point::Promotion => "leads to a new queen".to_owned(),
-            Point::Tactic => tactic.map_or_else(String::new, |motif| motif.predicate()),
-            Point::Positional { effect, price: None } => effect.predicate(),
+            Point::Tactic | Point::Poisoned(_) => {
+                tactic.map_or_else(String::new, |motif| motif.predicate())
+            }
+            Point::Positional { effect, price: None } => match (&self.proof, self.also) {
+                (Some(moves), Some(sequel)) => {
+                    format!("{}; then {moves} {}", effect.predicate(), sequel.predicate())
+                }
+                _ => effect.predicate(),
+            },
             Point::Positional { effect, price: Some(price) } => {
                 format!("gives up {}, and {}", diff(*price), effect.predicate())
             }
@@ -131,16 +141,16 @@ impl Finding {
 
     fn loss(&self, lost: MaterialDiff) -> String {
         let (line, men) = (&self.line, diff(lost));
+        let rest = self.proof.as_ref().map_or(String::new(), |moves| format!(": {moves}"));
         match &self.motif {
             Some(motif) if motif.kind() != Kind::HangingPiece => {
-                let rest = self.proof.as_ref().map_or(String::new(), |moves| format!(": {moves}"));
                 format!("loses {men} to {line}, which {}{rest}", motif.predicate())
             }
             Some(motif) if (lost.pawns() - worth(motif.target().role)).abs() <= 1 => {
                 format!("leaves {} hanging to {line}", motif.target())
             }
             _ if let Some(also) = self.also => {
-                format!("loses {men} to {line}, which {}", also.predicate())
+                format!("loses {men} to {line}, which {}{rest}", also.predicate())
             }
             _ => format!("loses {men} to {line}"),
         }
@@ -188,6 +198,13 @@ impl Finding {
                 format!("parries the threat of {}", self.mate(*moves))
             }
             (_, Point::Mate(moves)) => format!("{verb} {}", self.mate(*moves)),
+            (_, Point::Poisoned(piece)) => {
+                format!(
+                    "keeps {piece} safe by a tactic, since {} {}",
+                    line.rest(),
+                    self.predicate()
+                )
+            }
             (Part::Played, _) if plies <= 1 => self.predicate(),
             (Part::Played, Point::Positional { .. })
                 if line.moves.iter().all(|mv| mv.to() == line.moves[0].to()) =>

@@ -86,12 +86,7 @@ impl Examiner<'_> {
 
     /// The line in which the piece is taken, if the material stays given up and the game is not lost.
     fn offer(&mut self, game: &Game, mv: Move, capture: Move) -> Option<(Finding, Branch)> {
-        let reply = self.best_of(&game.after(&[mv]), vec![capture]);
-        let line = Line {
-            score: reply.score.backed_up(),
-            moves: [&[mv], &reply.moves[..]].concat(),
-            ..reply
-        };
+        let line = self.best_of(&game.after(&[mv]), vec![capture]).after(mv);
         let branch = Branch::new(game, &line, &Baseline::of(self.engine));
         let answered = game.after(&line.moves[..line.moves.len().min(3)]);
         let diff = MaterialDiff::between(game.position(), answered.position(), branch.mover());

@@ -111,6 +111,12 @@ pub struct Line {
 }
 
 impl Line {
+    /// The same line from one ply earlier, with the move that leads to it.
+    #[cfg(feature = "review")]
+    pub fn after(self, mv: Move) -> Line {
+        Line { score: self.score.backed_up(), moves: [&[mv], &self.moves[..]].concat(), ..self }
+    }
+
     /// Whether the score is a mate and the moves show all of it. One that rests on the TT alone
     /// may have overlooked a repetition.
     pub(super) fn runs_to_mate(&self) -> bool {

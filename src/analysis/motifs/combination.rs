@@ -49,10 +49,12 @@ impl Combination {
         let gain = lead(self.end()) - lead(&self.positions[0]);
         let enough = lead(self.end()) - gain.max(0) / 3;
         let holds = |&ply: &usize| {
-            let after_replies = self.positions[ply + 1..].iter().skip(1).step_by(2);
+            let is_kept =
+                |plies: usize| self.positions.get(ply + plies).map(|it| lead(it) >= enough);
+            // The second reply may start a trade, which the attacker's next move completes.
             self.pays(ply)
-                && lead(&self.positions[ply + 1]) >= enough
-                && after_replies.map(lead).take(2).all(|lead| lead >= enough)
+                && [1, 2].map(is_kept).iter().all(|&kept| kept != Some(false))
+                && (is_kept(4) != Some(false) || is_kept(5) == Some(true))
         };
         self.plies().find(holds).map(|ply| ply + 1)
     }

@@ -1,6 +1,6 @@
 //! The things that a move can do on the board, and how much a player makes of each.
 
-use shakmaty::Color;
+use shakmaty::{Color, Role};
 
 use super::DIFFUSE;
 use crate::analysis::men::Man;
@@ -30,6 +30,7 @@ pub enum Act {
     Develops,
     TakesOutpost,
     TakesFile,
+    ContestsFile,
     TakesHalfOpenFile,
     TakesDiagonal,
     Invades,
@@ -38,7 +39,10 @@ pub enum Act {
     Frees,
     Restricts,
     Chases,
+    Forks,
+    Takes,
     LosesTime,
+    Dawdles,
     Pins,
     WalksIntoPin,
     Unpins,
@@ -60,28 +64,12 @@ pub enum Act {
     EndsBishopPair,
     TradesDown,
     TradesQueens,
+    OffersQueens,
     TradesUnevenly,
     EntersPawnEnding,
 }
 
 impl Act {
-    /// How much a player makes of it, for each centipawn. The weights spread a thing with a name
-    /// over many tables, and what can be said of almost any move tells little.
-    pub fn salience(self) -> f64 {
-        use Act::*;
-        match self {
-            Isolates | Doubles | HoldsBack | MendsPawns | LeavesHole | EndsBishopPair
-            | AttacksPinned => 2.0,
-            TakesOutpost | LeavesOutpost | Blocks | Restricts | Pins | WalksIntoPin | Unpins
-            | OpensKing | StopsCastling | GivesUpCastling | MakesPasser | Invades => 1.4,
-            ExposesKing | Chases | LosesTime => 1.2,
-            Develops | Frees => 0.7,
-            Activates | Misplaces | GuardsKing | SheltersKing | Attacks | Sidelines => 0.6,
-            TradesDown | TradesQueens | ReleasesTension => DIFFUSE,
-            _ => 1.0,
-        }
-    }
-
     /// Whether a side does it sooner or later anyway, so that it is seldom the point of a line.
     pub fn is_routine(self) -> bool {
         use Act::*;
@@ -94,6 +82,7 @@ impl Act {
                 | Activates
                 | Frees
                 | TakesCenter
+                | ContestsFile
                 | TakesHalfOpenFile
                 | TakesDiagonal
                 | Attacks
@@ -107,12 +96,20 @@ impl Act {
         matches!(self, Act::StaysInCenter | Act::Sidelines | Act::LosesTime)
     }
 
+    /// Whether it calls for an answer, and so lets its side go on.
+    pub fn is_forcing(self) -> bool {
+        use Act::*;
+        matches!(self, Chases | Forks | Attacks | AttacksPinned | Pins | StrikesCenter | Breaks)
+    }
+
     /// Whether it gains time or opens the game, which shows all over the ledger.
     pub fn is_dynamic(self) -> bool {
         use Act::*;
         matches!(
             self,
             Chases
+                | Forks
+                | Takes
                 | LosesTime
                 | Attacks
                 | AttacksPinned
@@ -139,6 +136,24 @@ pub struct Effect {
 }
 
 impl Effect {
+    /// How much a player makes of it, for each centipawn. The weights spread a thing with a name
+    /// over many tables, and what can be said of almost any move tells little.
+    pub fn salience(self) -> f64 {
+        use Act::*;
+        match self.act {
+            Isolates | Doubles | HoldsBack | MendsPawns | LeavesHole | EndsBishopPair
+            | AttacksPinned | Forks => 2.0,
+            TakesOutpost | LeavesOutpost | Blocks | Restricts | Pins | WalksIntoPin | Unpins
+            | OpensKing | StopsCastling | GivesUpCastling | MakesPasser | Invades => 1.4,
+            ExposesKing | Chases | LosesTime | Takes => 1.2,
+            Attacks if !matches!(self.man.role, Role::Pawn | Role::King) => 1.0,
+            Develops | Frees | ContestsFile => 0.7,
+            Activates | Misplaces | GuardsKing | SheltersKing | Attacks | Sidelines => 0.6,
+            TradesDown | TradesQueens | OffersQueens | ReleasesTension | Dawdles => DIFFUSE,
+            _ => 1.0,
+        }
+    }
+
     /// Whether another does the same, if maybe on another square.
     pub fn is_like(self, other: Effect) -> bool {
         use Act::*;
@@ -157,7 +172,7 @@ impl Effect {
         );
         let is_on_file = matches!(
             self.act,
-            TakesFile | TakesHalfOpenFile | MakesPasser | PushesPasser | Doubles
+            TakesFile | ContestsFile | TakesHalfOpenFile | MakesPasser | PushesPasser | Doubles
         );
         let (one, another) = (self.man.square, other.man.square);
         (self.act, self.side, self.man.role) == (other.act, other.side, other.man.role)
@@ -165,6 +180,6 @@ impl Effect {
     }
 
     pub fn is_an_attack(self) -> bool {
-        matches!(self.act, Act::Chases | Act::Attacks | Act::AttacksPinned)
+        matches!(self.act, Act::Chases | Act::Forks | Act::Attacks | Act::AttacksPinned)
     }
 }

@@ -94,8 +94,11 @@ fn attack(step: &Step) -> Option<(Act, Man)> {
     let zone = if man.role == Role::Pawn { zone(step.after(), side) } else { ring };
     let aim = |position, square| (reach(position, square) & zone).count();
     let is_an_attack = match man.role {
-        Role::Pawn => !central_files().contains(step.after().king(side)),
-        _ => is_besieged(step.after(), side),
+        Role::Pawn => {
+            central_files().is_disjoint(Bitboard::from(man.square).with(step.after().king(side)))
+        }
+        // A piece that takes back goes where it must.
+        _ => is_besieged(step.after(), side) && !step.starts_by_force(step.ply),
     };
     (is_an_attack && aim(step.after(), man.square) > aim(step.before(), step.mv().from()))
         .then_some((Act::AttacksKing, man))

@@ -75,7 +75,9 @@ impl Measure {
             let position = line.position(plies);
             !position.in_check() && !position.is_noisy(line.moves[plies])
         };
-        let lulls: Vec<usize> = (2..last).filter(is_lull).chain([last]).collect();
+        // What shows all over the ledger takes a few moves to do so.
+        let first = if matches!(self, Measure::Whole) { 4 } else { 2 };
+        let lulls: Vec<usize> = (first..last).filter(is_lull).chain([last]).collect();
         lulls.iter().map(|&plies| self.at(line, plies, side)).sum::<f64>() / lulls.len() as f64
     }
 }

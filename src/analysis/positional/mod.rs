@@ -2,7 +2,8 @@
 //!
 //! The board says what each move of each continuation does: those are its effects. An effect is a
 //! reason if most continuations of one move have it and few of the other's, and if the part of the
-//! ledger that it shows in differs between the two by well more than its error.
+//! ledger that it shows in differs between the two by well more than its error. It is one too if
+//! its move is far better than any other, since the gap then hangs on that move.
 
 mod effect;
 mod king;
@@ -13,6 +14,7 @@ mod step;
 #[cfg(test)]
 mod tests;
 mod trades;
+mod weigh;
 mod words;
 
 use shakmaty::{Color, Square};
@@ -21,25 +23,15 @@ use super::comparison::Branch;
 use super::finding::{Finding, Part, Point};
 use super::men::reach;
 use super::sample::{Estimate, Sample, Samples};
-use crate::board::{Move, Position};
 pub use effect::{Act, Effect};
 pub use measure::Measure;
 pub use step::Step;
+use weigh::{DIFFUSE, NEARNESS, is_enabled, is_sound, weighed};
 
-/// An effect is worth telling from this many centipawns on.
-const NOTABLE: f64 = 8.0;
-/// The share of one move's continuations that must have it, beyond that of the other's.
-const MOST: f64 = 0.4;
-/// What an effect of a side's first move counts, of its second and of its third.
-const NEARNESS: [f64; 3] = [1.0, 0.8, 0.6];
 /// A fault of this weight comes first, whatever was missed besides.
 const GRAVE: f64 = 12.0;
 /// What a missed chance counts beside a fault.
 const MISSED: f64 = 0.8;
-/// What a centipawn of the whole ledger counts, beside one of the part that an effect shows in.
-const DIFFUSE: f64 = 0.25;
-/// What a move changes at once may grow so many times.
-const GROWTH: f64 = 4.0;
 /// The plies that are quoted to show that a man stays where he is.
 const LASTING: usize = 5;
 /// A finding must weigh this share of the weightiest, and a second fault of the move this share
@@ -96,88 +88,7 @@ fn finding(part: Part, step: &Step, effect: Effect, size: Option<Estimate>) -> F
     Finding { size, ..Finding::new(part, step.line.quote(first, plies), point) }
 }
 
-/// The findings of one part that `here` has and `there` lacks, each with its weight.
-fn weighed(here: &Sample, there: &Sample, part: Part) -> Vec<(f64, Finding)> {
-    let gainer = here.lines[0].mover() ^ (part != Part::Missed);
-    let plies: &[usize] = match part {
-        Part::Played => &[0],
-        Part::Allowed => &[1, 3, 5],
-        _ => &[0, 2, 4],
-    };
-    let elsewhere = survey(there, &[0, 1, 2, 3, 4, 5], gainer);
-    let weigh = |seen: Sightings| {
-        let (step, (effect, measure)) = typical(here, &seen);
-        // A move that could be made at once is missed, even if it comes later.
-        let is_in_time = |(other, _): &&(Step, Candidate)| step.ply > 0 || other.ply == 0;
-        let others = elsewhere.iter().find(|others| others[0].1.0.is_like(effect));
-        let others = others.map_or(0, |others| others.iter().filter(is_in_time).count());
-        let share =
-            seen.len() as f64 / here.lines.len() as f64 - others as f64 / there.lines.len() as f64;
-        let size_by = |measure: Measure| {
-            let worth = |sample: &Sample| sample.mean(|line| measure.along(line, gainer));
-            worth(here).minus(worth(there))
-        };
-        let found = finding(part, &step, effect, None);
-        let is_to_the_point = match step.ply {
-            0 => true,
-            1 => {
-                !effect.act.is_routine()
-                    || matches!(effect.act, Act::Attacks | Act::TradesDown)
-                    || is_enabled(here, there, &found)
-            }
-            _ if effect.act.is_routine() => false,
-            _ => {
-                step.is_led_up_to()
-                    || step.ply <= 3
-                        && (effect.act.salience() > 1.0 || effect.act == Act::AttacksKing)
-            }
-        };
-        if share < MOST || !is_to_the_point {
-            return None;
-        }
-        // A move answers for what it changes at once, and for what grows out of that.
-        let its_doing = match step.at_once(measure) {
-            _ if effect.act.is_lasting() || matches!(measure, Measure::Whole) => f64::MAX,
-            at_once => (GROWTH * at_once).max(0.0),
-        };
-        let (own, whole) = (size_by(measure), size_by(Measure::Whole));
-        // What gains time shows all over the ledger. Anything else must show in its own part too.
-        let diffuse = match effect.act.is_dynamic() {
-            true if effect.act != Act::Chases || own.mean > 0.0 => DIFFUSE,
-            false if its_doing > 0.0 && own.mean > own.error => DIFFUSE / 3.0,
-            _ => 0.0,
-        };
-        let own = (its_doing > 0.0 && own.reaches(NOTABLE))
-            .then(|| (own, own.mean.min(NOTABLE + its_doing)));
-        let whole = (diffuse > 0.0 && step.ply <= 1 && whole.reaches(NOTABLE))
-            .then_some((whole, diffuse * whole.mean));
-        let (size, worth) = own.into_iter().chain(whole).max_by(|a, b| a.1.total_cmp(&b.1))?;
-        let nearness =
-            seen.iter().map(|(step, _)| NEARNESS[step.ply / 2]).sum::<f64>() / seen.len() as f64;
-        let weight = worth * effect.act.salience() * share.sqrt() * nearness;
-        Some((weight, Finding { size: Some(size), ..found }))
-    };
-    let mut found: Vec<_> = survey(here, plies, gainer).into_iter().filter_map(weigh).collect();
-    found.sort_by(|a, b| b.0.total_cmp(&a.0));
-    found
-}
-
-/// Whether a move is legal, and loses no material on its square.
-fn is_sound(position: &Position, mv: Move) -> bool {
-    position.is_playable(mv) && position.see_at_least(mv, 0)
-}
-
-/// Whether the reply that a finding starts with is sound after the worse move, and after few of the better.
-fn is_enabled(worse: &Sample, better: &Sample, allowed: &Finding) -> bool {
-    let (worse, reply) = (&worse.lines[0], allowed.line.moves[0]);
-    // A check only puts it off.
-    let is_open = |line: &Branch| line.position(1).in_check() || is_sound(line.position(1), reply);
-    reply.to() != worse.moves[0].to()
-        && is_sound(worse.position(1), reply)
-        && better.mean(|line| is_open(line).into()).mean < 0.5
-}
-
-/// Whether that is the better move's doing.
+/// Whether the better move is what keeps that reply from being sound.
 fn is_prevented(samples: &Samples, allowed: &Finding) -> bool {
     let start = samples.better.lines[0].position(0);
     is_enabled(&samples.worse, &samples.better, allowed)
@@ -203,15 +114,39 @@ fn faults(worse: &Sample, others: &Sample) -> Vec<(f64, Finding)> {
     if others.lines.is_empty() {
         return Vec::new();
     }
-    let mut found = [Part::Played, Part::Allowed].map(|part| weighed(worse, others, part)).concat();
+    let mut found =
+        [Part::Played, Part::Allowed].map(|part| weighed(worse, others, worse, part)).concat();
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
     found
+}
+
+/// A forcing move together with what it leads to, if a finding is either of the two.
+fn with_sequel(finding: &Finding, found: &[(f64, Finding)]) -> Option<Finding> {
+    let starts_alike =
+        |it: &&Finding| it.part == finding.part && it.line.moves[0] == finding.line.moves[0];
+    let alike = [finding].into_iter().chain(found.iter().map(|(_, it)| it).filter(starts_alike));
+    let mut alike = alike.filter_map(|it| Some((it, it.effect()?, it.line.moves.len())));
+    let (lead, attack, _) =
+        alike.clone().find(|&(_, effect, plies)| plies == 1 && effect.act.is_forcing())?;
+    let capture = alike.clone().find(|&(_, effect, plies)| plies > 1 && effect.act == Act::Takes);
+    let is_sequel = |&(it, effect, plies): &(&Finding, Effect, usize)| {
+        let is_weighty = effect.salience() > 1.0 || matches!(it.kind(), "trade" | "king-safety");
+        let is_wanted = std::ptr::eq(it, finding) || is_weighty && plies <= 4;
+        plies > 2 && effect.act != attack.act && is_wanted
+    };
+    let (sequel, effect, _) = capture.or_else(|| alike.find(is_sequel))?;
+    let is_either = finding.line.moves.len() > 2 || finding.effect() == Some(attack);
+    is_either.then(|| Finding {
+        proof: Some(sequel.line.rest()),
+        also: Some(effect),
+        ..lead.clone()
+    })
 }
 
 /// Whether the first finding stands so far ahead that more continuations would not change its kind.
 fn is_clear(found: &[(f64, Finding)]) -> bool {
     found.first().is_some_and(|(weight, first)| {
-        let doubt = first.size.map_or(0.0, |size| 2.0 * size.error / size.mean);
+        let doubt = first.size.map_or(0.0, |size| 2.0 * size.error / size.mean.abs());
         doubt < 0.5
             && found.iter().all(|(rival, other)| {
                 other.kind() == first.kind() || *rival < weight * (1.0 - doubt)
@@ -229,18 +164,21 @@ pub fn are_faults_clear(samples: &Samples) -> bool {
 pub fn of_worse(samples: &Samples) -> (Vec<Finding>, bool) {
     let mut grave = faults(&samples.worse, &samples.others);
     grave.retain(|(weight, _)| *weight >= GRAVE);
-    let missed = weighed(&samples.better, &samples.worse, Part::Missed).into_iter();
+    let missed =
+        weighed(&samples.better, &samples.worse, &samples.others, Part::Missed).into_iter();
     let mut found = [grave.clone(), faults(&samples.worse, &samples.better)].concat();
     found.extend(missed.map(|(weight, finding)| (MISSED * weight, finding)));
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
     let Some(&(most, _)) = found.first() else { return (Vec::new(), false) };
     let is_clear = !grave.is_empty() || is_clear(&found);
+    let all = found.clone();
     found.retain(|(weight, _)| *weight >= SECOND * most);
     let fault = found.iter().find(|(_, finding)| finding.part != Part::Missed);
     let (weight, first) = grave.first().or(fault).unwrap_or(&found[0]).clone();
     let is_twin = |(other_weight, other): &&(f64, Finding)| {
         [first.part, other.part] == [Part::Played; 2]
             && other.kind() != first.kind()
+            && other.line.moves.len() <= first.line.moves.len()
             && *other_weight >= TWIN * weight
     };
     // An exchange belongs to the move that starts it, and is not told again of the recapture.
@@ -254,13 +192,18 @@ pub fn of_worse(samples: &Samples) -> (Vec<Finding>, bool) {
     };
     let is_news = |(_, other): &&(f64, Finding)| {
         other.part != first.part
-            && other.effect() != first.effect()
-            && (other.part == Part::Missed || gist(other) != gist(&first))
+            && other.effect().map(|it| it.predicate()) != first.effect().map(|it| it.predicate())
+            && (other.part == Part::Missed
+                || gist(other) != gist(&first)
+                    && first.line.moves.get(1..) != Some(&other.line.moves))
     };
     let second =
         found.iter().find(is_twin).or(found.iter().find(is_news)).map(|(_, it)| it.clone());
     let mut findings: Vec<Finding> = [first].into_iter().chain(second).collect();
     findings.sort_by_key(|finding| (finding.part == Part::Missed, finding.part == Part::Allowed));
+    if let Some(first) = findings.iter_mut().find(|finding| finding.part != Part::Played) {
+        *first = with_sequel(first, &all).unwrap_or(first.clone());
+    }
     if let Some(allowed) = findings.iter_mut().find(|finding| finding.part == Part::Allowed) {
         allowed.unguarded = unguarded(samples, allowed);
     }
@@ -277,7 +220,7 @@ pub fn of_worse(samples: &Samples) -> (Vec<Finding>, bool) {
 
 /// The good that the better move does and the other does not, or the harm that it prevents.
 pub fn of_better(samples: &Samples) -> Option<Finding> {
-    let prevented = weighed(&samples.worse, &samples.better, Part::Allowed)
+    let prevented = weighed(&samples.worse, &samples.better, &samples.worse, Part::Allowed)
         .into_iter()
         .filter(|(_, allowed)| is_prevented(samples, allowed));
     let prevented = prevented.map(|(weight, allowed)| {
@@ -285,7 +228,7 @@ pub fn of_better(samples: &Samples) -> Option<Finding> {
             (samples.better.lines[0].quote(0, 1), Point::Prevention(allowed.line.first().into()));
         (weight, Finding { size: allowed.size, ..Finding::new(Part::Played, own, point) })
     });
-    let best = weighed(&samples.better, &samples.worse, Part::Missed)
+    let best = weighed(&samples.better, &samples.worse, &samples.others, Part::Missed)
         .into_iter()
         .chain(prevented)
         .max_by(|a, b| a.0.total_cmp(&b.0));
@@ -298,7 +241,7 @@ pub fn of_line(line: &Branch, moves: usize) -> Option<Finding> {
     let weighed = steps.flat_map(|step| {
         candidates(&step).into_iter().map(move |(effect, measure)| {
             let weight =
-                step.at_once(measure).max(1.0) * effect.act.salience() * NEARNESS[step.ply / 2];
+                step.at_once(measure).max(1.0) * effect.salience() * NEARNESS[step.ply / 2];
             (weight, finding(Part::Played, &step, effect, None))
         })
     });

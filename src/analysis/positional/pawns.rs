@@ -3,8 +3,9 @@
 use shakmaty::{Bitboard, Color, File, Role, Square};
 
 use super::{Act, Candidate, Measure, Step};
+use crate::analysis::comparison::is_quiet;
 use crate::analysis::material::MaterialDiff;
-use crate::analysis::men::{Man, holes, reach};
+use crate::analysis::men::{Man, holes, reach, undeveloped};
 use crate::board::Position;
 use crate::board::geometry::{edge_distance, files_of, forward, relative_rank};
 use crate::eval::Theme;
@@ -17,7 +18,8 @@ fn pawn(square: Square) -> Man {
 fn gained(step: &Step, theme: Theme, side: Color) -> Option<Man> {
     let [before, after, end] = step.feature(theme, side);
     let new = after & !files_of(before) & files_of(end);
-    new.first().filter(|_| after.count() > before.count()).map(pawn)
+    let most_central = new.into_iter().rev().max_by_key(|square| edge_distance(square.file()));
+    most_central.filter(|_| after.count() > before.count()).map(pawn)
 }
 
 fn structure(step: &Step) -> Vec<Candidate> {
@@ -59,7 +61,11 @@ fn passers(step: &Step) -> Option<Candidate> {
         (step.gainer, !step.gainer, step.landed().filter(|_| step.is_gain()));
     let stands_in = |squares: Bitboard| landed.filter(|man| squares.contains(man.square));
     let [ours, theirs] = [gainer, loser].map(|side| step.feature(Theme::Passer, side)[1]);
-    let (act, man, side) = match gained(step, Theme::Passer, gainer) {
+    // With queens on the board, a passed pawn counts only in the enemy's half.
+    let counts = |man: &Man| {
+        relative_rank(gainer, man.square) >= 4 || step.after().role(Role::Queen).is_empty()
+    };
+    let (act, man, side) = match gained(step, Theme::Passer, gainer).filter(counts) {
         Some(man) => (Act::MakesPasser, man, gainer),
         None if let Some(man) =
             stands_in(ours).filter(|_| step.before().victim(step.mv()).is_none()) =>
@@ -82,6 +88,8 @@ fn center(step: &Step) -> Option<Candidate> {
     let is_central = edge_distance(to.file()) >= 2 && relative_rank(side, to) >= 3;
     let is_in_tension = lever.is_none()
         && reach(step.before(), from.square).intersects(step.before().pieces(!side, Role::Pawn));
+    let is_idle =
+        is_push && edge_distance(to.file()) == 0 && reach(moved, to).is_disjoint(moved.side(!side));
     let is_recaptured = step.settled == step.ply + 2 && !is_push;
     let (act, square, owner) = match step.is_gain() {
         _ if from.role != Role::Pawn => return None,
@@ -95,8 +103,11 @@ fn center(step: &Step) -> Option<Candidate> {
         false if Bitboard::CENTER.contains(from.square) && is_recaptured => {
             (Act::GivesUpCenter, to, side)
         }
-        false if is_push && is_central && is_in_tension => {
+        false if is_push && is_in_tension => {
             return Some(step.effect(Act::ReleasesTension, pawn(to), side, Measure::Whole));
+        }
+        false if is_idle && undeveloped(step.before(), side).more_than_one() => {
+            return Some(step.effect(Act::Dawdles, pawn(to), side, Measure::Whole));
         }
         _ => return None,
     };
@@ -104,9 +115,10 @@ fn center(step: &Step) -> Option<Candidate> {
 }
 
 pub fn find(step: &Step) -> Vec<Candidate> {
-    // In an exchange that wins or unbalances material, the pawns are a side issue.
+    // In an exchange that wins or unbalances material, or that goes on, the pawns are a side issue.
     let diff = MaterialDiff::between(step.before(), step.after(), step.gainer);
-    if !diff.gains().is_empty() && step.settled > step.ply + 1 {
+    let is_over = step.settled == step.ply + 1 && diff.pawns().abs() == 1 && is_quiet(step.after());
+    if !diff.gains().is_empty() && !is_over {
         return Vec::new();
     }
     structure(step).into_iter().chain(passers(step)).chain(center(step)).collect()

@@ -2,8 +2,10 @@
 
 use shakmaty::{Bitboard, Color, Role, Square};
 
-use super::{Act, Candidate, Effect, Step};
-use crate::analysis::men::{Man, bearing_on, men_on, pin_on, reach, scope, threatens, worth};
+use super::{Act, Candidate, Effect, Measure, Step};
+use crate::analysis::men::{
+    Man, bearing_on, man_at, men_on, pin_on, reach, scope, threatens, undeveloped, worth,
+};
 use crate::board::geometry::{
     ahead, beside, edge_distance, pawn_attacks, rank_edge_distance, ranks, relative_rank,
 };
@@ -53,9 +55,6 @@ fn new_post(step: &Step) -> Option<Candidate> {
     let changes_file = from.square.file() != man.square.file();
     let is_ending = after.role(Role::Queen).is_empty() && after.non_pawns(!side).count() <= 3;
     let (pawns, target) = (after.role(Role::Pawn), new_target(step, man.square));
-    let is_at_home = edge_distance(from.square.file())
-        == if from.role == Role::Knight { 1 } else { 2 }
-        && after.occupied().count() >= 22;
     let act = match (step.is_gain(), from.role) {
         (_, Role::Pawn) => return None,
         (_, Role::King) if !is_ending => return None,
@@ -63,14 +62,17 @@ fn new_post(step: &Step) -> Option<Candidate> {
         // A piece that takes goes where it must.
         _ if before.victim(step.mv()).is_some() => return None,
         (true, Role::Rook | Role::Queen) if rank >= 6 && old_rank < 6 => Act::Invades,
-        (true, _) if changes_file && is_rook_clear_of(pawns, man) => Act::TakesFile,
+        (true, _) if changes_file && is_rook_clear_of(pawns, man) => {
+            let is_contested = after.pieces(!side, Role::Rook).intersects(man.square.file());
+            if is_contested { Act::ContestsFile } else { Act::TakesFile }
+        }
         (true, _) if changes_file && is_rook_clear_of(pawns & after.side(side), man) => {
             Act::TakesHalfOpenFile
         }
         (true, _) if is_on_long_diagonal(after, man) && !is_on_long_diagonal(before, from) => {
             Act::TakesDiagonal
         }
-        (true, Role::Knight | Role::Bishop) if old_rank == 0 && is_at_home => Act::Develops,
+        (true, _) if undeveloped(before, side).contains(from.square) => Act::Develops,
         (true, _) if Bitboard::CENTER.contains(man.square) && from.role != Role::Rook => {
             Act::Centralises
         }
@@ -150,12 +152,62 @@ fn way_back(step: &Step) -> Option<usize> {
 fn is_sent_back(step: &Step, man: Man) -> bool {
     way_back(step).is_some_and(|ply| {
         let position = step.line.position(ply);
-        let attacks = |enemy: Man| {
-            reach(position, enemy.square).contains(man.square) && threatens(position, enemy, man)
-        };
         position.victim(step.line.moves[ply]).is_none()
-            && men_on(position, position.side(!step.actor())).any(attacks)
+            && threatened(position, step.actor()).contains(man.square)
     })
+}
+
+/// The men of a side that a cheaper man attacks, or any man if they have no guard.
+fn threatened(position: &Position, side: Color) -> Bitboard {
+    let is_threatened = |&man: &Man| {
+        let mut enemies = men_on(position, bearing_on(position, !side, man.square));
+        enemies.any(|enemy| threatens(position, enemy, man))
+    };
+    men_on(position, position.side(side)).filter(is_threatened).map(|man| man.square).collect()
+}
+
+/// A bishop that is developed, and soon takes back on a square that it saw from home.
+fn moves_twice(step: &Step) -> Option<Candidate> {
+    let (line, side, man) = (step.line, step.actor(), step.landed()?);
+    let is_retake = |&ply: &usize| {
+        let mv = line.moves[ply];
+        mv.from() == man.square
+            && mv.to() == line.moves[ply - 1].to()
+            && step.before().side(side).contains(mv.to())
+            && shakmaty::attacks::aligned(step.mv().from(), man.square, mv.to())
+    };
+    let ply = (step.ply + 2..line.moves.len()).step_by(2).take(2).find(is_retake)?;
+    let target = man_at(line.position(ply), line.moves[ply].to());
+    (!step.is_gain() && undeveloped(step.before(), side).contains(step.mv().from()))
+        .then_some((Effect { act: Act::LosesTime, man, side, target }, Measure::Whole))
+}
+
+/// Two men that the move sets upon at once, if one is more than a pawn. A check counts.
+fn fork(step: &Step) -> Option<Candidate> {
+    let (attacker, after, side) = (step.landed()?, step.after(), !step.actor());
+    let newly = threatened(after, side) & !threatened(step.before(), side);
+    let mut prey = Vec::from_iter(men_on(after, newly));
+    prey.sort_by_key(|man| -worth(man.role));
+    let [man, other, ..] = prey[..] else { return None };
+    let is_safe = !threatened(after, !side).contains(attacker.square) || after.in_check();
+    let is_real = step.is_gain() && is_safe && man.role != Role::Pawn;
+    let effect = Effect { act: Act::Forks, man, side, target: Some(other) };
+    is_real.then(|| (effect, step.pieces([step.mv().from(), man.square, other.square])))
+}
+
+/// A man that is taken for nothing, at least for the moment.
+fn capture(step: &Step) -> Option<Candidate> {
+    let victim = man_at(step.before(), step.mv().to()).filter(|_| step.landed().is_some())?;
+    let is_trade = |ply: usize| {
+        let taken = step.line.moves.get(ply).and_then(|&mv| step.line.position(ply).victim(mv));
+        taken.is_some_and(|role| worth(role) >= worth(victim.role))
+    };
+    let is_free = !is_trade(step.ply + 1)
+        && (step.ply == 0
+            || !is_trade(step.ply - 1) && step.line.settled(step.ply - 1) == step.ply)
+        && step.before().see_at_least(step.mv(), (100 * worth(victim.role) - 100).max(1));
+    (step.is_gain() && is_free)
+        .then(|| step.effect(Act::Takes, victim, !step.actor(), step.pieces([step.mv().from()])))
 }
 
 /// The men that the move sets upon.
@@ -178,9 +230,10 @@ fn targets(step: &Step) -> Vec<Candidate> {
         let flees = flees && way_back(step).is_none() && step.before().victim(step.mv()).is_none();
         let is_safe = !reach(after, man.square).contains(attacker.square);
         let act = match (man.role, pin_on(after, man)) {
-            (Role::King, _) => return None,
+            (Role::King, _) => Act::Attacks,
             (Role::Pawn, _) if is_threat => Act::Attacks,
             (Role::Pawn, _) => return None,
+            _ if man.role == attacker.role => return None,
             (_, Some((pinner, _))) if pinner != attacker => Act::AttacksPinned,
             (Role::Bishop, _) if attacker.role == Role::Knight && flees => Act::Chases,
             _ if is_threat && flees => Act::Chases,
@@ -193,15 +246,18 @@ fn targets(step: &Step) -> Vec<Candidate> {
     men_on(after, newly & after.side(side)).filter_map(candidate).collect()
 }
 
-/// The mover's other pieces that have next to no scope, and never move in the whole line.
+/// The mover's minor pieces on the back rank that have next to no scope, and never move in the
+/// whole line, once the opening is over.
 fn sidelined(step: &Step) -> Vec<Candidate> {
     let (side, end) = (step.actor(), step.line.end().position());
     let is_idle = |man: &Man| {
         step.line.moves.iter().all(|mv| mv.from() != man.square && mv.to() != man.square)
             && scope(end, man.square).max(scope(step.before(), man.square)) <= SCOPE
     };
-    let pieces = men_on(step.before(), step.before().non_pawns(side)).filter(|_| !step.is_gain());
-    pieces
+    let before = step.before();
+    let minors = before.non_pawns(side) & !before.straight_sliders() & side.backrank();
+    men_on(before, minors)
+        .filter(|_| !step.is_gain() && !undeveloped(before, side).more_than_one())
         .filter(is_idle)
         .map(|man| step.effect(Act::Sidelines, man, side, step.pieces([man.square])))
         .collect()
@@ -223,6 +279,9 @@ pub fn find(step: &Step) -> Vec<Candidate> {
     new_post(step)
         .into_iter()
         .chain(released(step))
+        .chain(moves_twice(step))
+        .chain(fork(step))
+        .chain(capture(step))
         .chain(lines(step))
         .chain(sidelined(step))
         .chain(targets(step))

@@ -75,6 +75,11 @@ impl<'a> Step<'a> {
         })
     }
 
+    /// Whether the move at a ply of its line takes back or answers a check, and so has no real rivals.
+    pub fn starts_by_force(&self, ply: usize) -> bool {
+        self.line.position(ply).in_check() || ply > 0 && self.line.settled(ply - 1) > ply
+    }
+
     /// What the gainer has given up from the start of the line, if it does not get it back.
     pub fn price(&self) -> MaterialDiff {
         let lost = |plies| {

@@ -85,6 +85,19 @@ fn the_board_shows_the_harm_that_a_move_does() {
                 "a3",
                 "shuts in White's own bishop on g3",
             ),
+            (UNCASTLED, "h3", "O-O", "spends a move on the h-pawn instead of developing"),
+            (
+                "r2q1rk1/3bppbp/3p1np1/pp6/P2BP2P/1BN2P2/1PPQ2P1/R3K2R b KQ - 0 13",
+                "b4",
+                "bxa4",
+                "pushes past, and so releases the tension on the queenside",
+            ),
+            (
+                "r1bqkb1r/pp3ppp/2n1pn2/2pp2B1/2PP4/4PN2/PP3PPP/RN1QKB1R w KQkq - 1 6",
+                "Bd3 dxc4 Bxc4",
+                "a3",
+                "loses time, since the bishop must move again to take back on c4",
+            ),
             (OPEN_DIAGONAL, "a3 Ba6 h3", "O-O", "leaves White's king in the center"),
             ("8/2kn3R/8/8/8/8/8/2K5 w - -", "Rh6", "Kb1", "lets the knight on d7 out of its pin"),
             (
@@ -110,6 +123,8 @@ fn the_board_shows_the_good_that_a_move_does() {
     let passer = "4k3/6pp/8/3p4/P7/5N2/6PP/4K3 w - - 1 30";
     let pin = "r1bq1rk1/pppp1ppp/2n2n2/4p1B1/4P3/2N2N2/PPPP1PPP/R2QK2R w KQ - 1 7";
     let queens = "r2q2k1/pp3ppp/8/8/8/8/PP3PPP/R2Q2K1 w - - 1 20";
+    let rook_on_h6 = "5rk1/3bq2p/2rpp1pR/p7/Pp1QP3/1B3P2/1PP3P1/2KR4 b - - 5 21";
+    let fork = "4k3/1p6/2r5/5bp1/8/5N2/6PP/R5K1 w - - 1 30";
     check(
         &[
             (
@@ -210,6 +225,28 @@ fn the_board_shows_the_good_that_a_move_does() {
             ),
             (passer, "a5", "g3", "advances the passed a-pawn"),
             (passer, "Nd4", "g3", "blockades the passed pawn on d5"),
+            (rook_on_h6, "Qg5+ Qd2", "Rf7", "gives check and attacks the rook on h6"),
+            (fork, "Nd4", "h3", "attacks the rook on c6 and the bishop on f5 at once"),
+            (fork, "Re1+ Kd7", "h3", "gains time with a check"),
+            (fork, "Nxg5 Bg6", "h3", "picks up the pawn on g5"),
+            (
+                "2r3k1/pp3ppp/8/8/8/8/PP3PPP/R5K1 w - - 1 20",
+                "Rc1",
+                "a3",
+                "contests the open c-file",
+            ),
+            (
+                "6k1/6pp/P7/8/8/8/6PP/6K1 w - - 1 30",
+                "a7",
+                "g3",
+                "brings the passed a-pawn within a step of queening",
+            ),
+            (
+                "r2qkb1r/p4pp1/2pp1n1p/4p2b/2B5/4QNPP/PPP3P1/R1B2RK1 b kq - 0 14",
+                "Qb6",
+                "Be7",
+                "offers a trade of queens while Black is ahead in material",
+            ),
             (pin, "d4", "a3", "strikes at Black's center pawn on e5"),
         ],
         true,
@@ -308,6 +345,7 @@ fn what_only_looks_like_a_weakness_is_not_told() {
     let retake = "r1r1n1k1/3b4/p3pp2/1p1p2p1/3P1BPp/1RPB1P1P/P1PK4/1R6 w - -";
     let queens = "r5k1/pp2qppp/8/8/8/8/PP3PPP/R2Q1K2 w - - 1 20";
     let check = "r1b1kb1r/pp2pppp/2n2n2/q2p4/3P4/5N2/PPP1BPPP/RNBQK2R w KQkq - 1 7";
+    let mid_exchange = "r1bqk1nr/4ppbp/p1n3p1/1p1Pp3/B7/5N2/PP3PPP/RNBQK2R w KQkq - 0 10";
     for (fen, line, other, is_gain, words) in [
         (UNCASTLED, "a3 a6", "h3", false, "king in the center"),
         (UNCASTLED, "Ng5 a6 Nf3 b6", "a3", false, "loses time"),
@@ -315,6 +353,9 @@ fn what_only_looks_like_a_weakness_is_not_told() {
         (retake, "Be3 Nd6 f4 gxf4 Bxf4 Kf7", "Bh2", false, "loses time"),
         (closed_file, "Bxf6 gxf6", "a3", true, "isolated pawn on f6"),
         (check, "c3 e6", "Bd2", true, "shuts in Black's knight"),
+        (UNCASTLED, "Nc3 a6 O-O b6", "a3", false, "out of play"),
+        (mid_exchange, "dxc6 bxa4 Qxd8+", "Bb3", true, "passed pawn"),
+        (mid_exchange, "dxc6 bxa4 Qxd8+", "Bb3", true, "picks up"),
     ] {
         let found = effects(fen, line, other, is_gain);
         assert!(!found.iter().any(|effect| effect.contains(words)), "{line}: {found:?}");
@@ -325,4 +366,35 @@ fn what_only_looks_like_a_weakness_is_not_told() {
 fn a_piece_that_is_sent_back_loses_time() {
     let line = "Ng5 h6 Nf3 a6";
     check(&[(UNCASTLED, line, "a3", "loses time, since the knight has to go back")], false);
+}
+
+#[test]
+fn a_forcing_move_is_told_with_what_it_leads_to() {
+    let fen = "r3k1nr/1b2ppbp/6p1/1p6/4N3/8/PP1N1PPP/R1B1K2R b KQ - 1 14";
+    let [better, worse] = ["f5 Ng3 Bxg2 Rg1 Bc6", "h6 f3 h5 a3 b4"]
+        .map(|line| sample(&game(fen), &[line], &frozen("")));
+    let mut samples = Samples::given(better, worse);
+    samples.others.give_margin(0, 90);
+    assert_eq!(
+        sentences("This", &super::of_worse(&samples).0),
+        "This misses 14... f5, which gains time by attacking the knight on e4; \
+         then 15. Ng3 Bxg2 picks up the pawn on g2."
+    );
+}
+
+#[test]
+fn a_reply_is_the_point_if_it_beats_the_others_and_not_if_any_would_do() {
+    let start = game("4k3/pp1n3p/8/8/8/8/PP5P/4K3 w - - 1 1");
+    let told = |worth: i32, margin: i32| {
+        // Only a knight in the center has all eight moves.
+        let baseline = frozen(&format!("knight-mobility{} {worth},{worth}", " 0,0".repeat(8)));
+        let [better, worse] =
+            ["b3 h6 a3 a6", "a3 Ne5 b3 a6"].map(|line| sample(&start, &[line], &baseline));
+        let mut samples = Samples::given(better, worse);
+        samples.worse.give_margin(1, margin);
+        sentences("This", &super::of_worse(&samples).0)
+    };
+    let allows = "This allows 1... Ne5, which brings the knight to the center.";
+    assert_eq!([told(4, 20), told(4, 60)], ["", allows]);
+    assert_eq!([told(40, 5), told(40, 20)], ["", allows]);
 }

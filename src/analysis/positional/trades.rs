@@ -5,8 +5,9 @@ use shakmaty::{Color, Role};
 use super::measure::post_value;
 use super::{Act, Candidate, Effect, Measure, Step};
 use crate::analysis::material::{MaterialDiff, material_lead};
-use crate::analysis::men::{Man, man_at};
+use crate::analysis::men::{Man, man_at, reach};
 use crate::board::Position;
+use crate::board::geometry::relative_rank;
 use crate::eval::Theme;
 
 /// One piece is plainly better than another by this many centipawns.
@@ -29,17 +30,27 @@ fn uneven(step: &Step) -> Option<Candidate> {
     let is_uneven = man_at(start, good.square) == Some(good)
         && good.role != bad.role
         && standing > 0.0
+        && relative_rank(!step.gainer, good.square) >= 3
         && measure.at(step.line, 0, !step.gainer) >= BETTER_PIECE;
     let effect =
         Effect { act: Act::TradesUnevenly, man: good, side: !step.gainer, target: Some(bad) };
     (is_uneven && step.settled == step.ply + 2).then_some((effect, measure))
 }
 
+/// The side that is ahead puts its queen where the other can take it.
+fn offer(step: &Step) -> Option<Candidate> {
+    let (queen, after, side) = (step.landed()?, step.after(), step.actor());
+    let faces = reach(after, queen.square).intersects(after.pieces(!side, Role::Queen));
+    let is_ahead = material_lead(step.line.position(0), side).min(material_lead(after, side)) > 0;
+    (step.is_gain() && queen.role == Role::Queen && faces && is_ahead)
+        .then(|| step.effect(Act::OffersQueens, queen, side, Measure::Whole))
+}
+
 pub fn find(step: &Step) -> Vec<Candidate> {
     let (gainer, loser, before, after) = (step.gainer, !step.gainer, step.before(), step.after());
     let is_even = MaterialDiff::between(before, after, gainer).pawns() == 0;
     if !is_even || piece_count(after) >= piece_count(before) {
-        return Vec::new();
+        return Vec::from_iter(offer(step));
     }
     let traded = Man { square: step.mv().to(), ..step.mover() };
     let mut effects = Vec::from_iter(uneven(step));
@@ -52,7 +63,7 @@ pub fn find(step: &Step) -> Vec<Candidate> {
         add(Act::EntersPawnEnding, gainer, Measure::Whole);
     } else if material_lead(step.line.position(0), gainer).min(material_lead(after, gainer)) > 0 {
         add(Act::TradesDown, gainer, Measure::Whole);
-    } else if step.ply <= 1 && before.role(Role::Queen).any() && after.role(Role::Queen).is_empty()
+    } else if step.ply <= 3 && before.role(Role::Queen).any() && after.role(Role::Queen).is_empty()
     {
         add(Act::TradesQueens, gainer, Measure::Whole);
     }

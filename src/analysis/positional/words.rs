@@ -1,10 +1,10 @@
 //! Effects in a player's words.
 
-use shakmaty::Role;
+use shakmaty::{File, Role};
 
 use super::{Act, Effect};
 use crate::analysis::side_name;
-use crate::board::geometry::edge_distance;
+use crate::board::geometry::{edge_distance, relative_rank};
 use crate::board::role_name;
 
 impl Effect {
@@ -48,6 +48,7 @@ impl Effect {
             Act::Develops => format!("develops the {role}"),
             Act::TakesOutpost => format!("puts the {role} on an outpost on {square}"),
             Act::TakesFile => format!("takes the open {file}-file"),
+            Act::ContestsFile => format!("contests the open {file}-file"),
             Act::TakesHalfOpenFile => format!("takes the half-open {file}-file{against}"),
             Act::TakesDiagonal => format!("puts the bishop on the long diagonal{against}"),
             Act::Invades => format!("breaks into the enemy camp with the {role}{against}"),
@@ -60,6 +61,19 @@ impl Effect {
             Act::Frees => format!("opens a line for {side}'s {role} on {square}"),
             Act::Restricts => format!("shuts in {side}'s {role} on {square}"),
             Act::Chases => format!("gains time by attacking {man}"),
+            Act::Attacks if man.role == Role::King => "gains time with a check".to_owned(),
+            Act::Forks if man.role == Role::King => {
+                format!("gives check and attacks {}", self.target.unwrap_or(man))
+            }
+            Act::Forks => format!("attacks {man} and {} at once", self.target.unwrap_or(man)),
+            Act::Takes => format!("picks up {man}"),
+            Act::Dawdles => format!("spends a move on the {file}-pawn instead of developing"),
+            Act::LosesTime if let Some(target) = self.target => {
+                format!(
+                    "loses time, since the {role} must move again to take back on {}",
+                    target.square
+                )
+            }
             Act::LosesTime => format!("loses time, since the {role} has to go back"),
             Act::Pins => format!("pins {man}"),
             Act::Attacks => format!("attacks {man}"),
@@ -72,15 +86,28 @@ impl Effect {
             Act::LeavesHole => format!("gives up {square}, which no pawn can guard any more"),
             Act::MendsPawns => format!("undoubles {side}'s {file}-pawns"),
             Act::MakesPasser => format!("gives {side} a passed pawn on {square}"),
+            Act::PushesPasser if relative_rank(self.side, square) == 6 => {
+                format!("brings the passed {file}-pawn within a step of queening")
+            }
             Act::PushesPasser => format!("advances the passed {file}-pawn"),
             Act::Blockades => format!("blockades the passed pawn on {square}"),
             Act::TakesCenter => "gains space in the center".to_owned(),
             Act::StrikesCenter => format!("strikes at {side}'s center pawn on {square}"),
             Act::Breaks => format!("challenges {man} with a pawn break"),
             Act::GivesUpCenter => "gives up the center".to_owned(),
-            Act::ReleasesTension => "releases the tension in the center".to_owned(),
+            Act::ReleasesTension => {
+                let place = match file {
+                    File::A | File::B => "on the queenside",
+                    File::G | File::H => "on the kingside",
+                    _ => "in the center",
+                };
+                format!("pushes past, and so releases the tension {place}")
+            }
             Act::EndsBishopPair => format!("costs {side} the bishop pair"),
             Act::TradesQueens => format!("trades queens into an ending that suits {side}"),
+            Act::OffersQueens => {
+                format!("offers a trade of queens while {side} is ahead in material")
+            }
             Act::TradesDown => format!("trades pieces while {side} is ahead in material"),
             Act::TradesUnevenly => {
                 let other = self.target.map_or("piece", |other| role_name(other.role));
@@ -99,16 +126,14 @@ impl Effect {
             | EndsAttack | StaysInCenter => "king-safety",
             Retreats | Misplaces | LeavesOutpost | LeavesFile | Blocks | Sidelines | Develops
             | TakesOutpost | TakesFile | Invades | Centralises | Activates | Frees | Restricts
-            | TakesHalfOpenFile | TakesDiagonal => "piece-activity",
-            Chases | LosesTime | Pins | WalksIntoPin | Unpins | Attacks | AttacksPinned => {
-                "initiative"
-            }
+            | TakesHalfOpenFile | TakesDiagonal | ContestsFile | Dawdles => "piece-activity",
+            Chases | Forks | Takes | LosesTime | Pins | WalksIntoPin | Unpins | Attacks
+            | AttacksPinned => "initiative",
             Breaks | Isolates | Doubles | HoldsBack | MendsPawns | LeavesHole => "pawn-structure",
             MakesPasser | PushesPasser | Blockades => "passed-pawn",
             TakesCenter | StrikesCenter | GivesUpCenter | ReleasesTension => "center",
-            EndsBishopPair | TradesDown | TradesQueens | TradesUnevenly | EntersPawnEnding => {
-                "trade"
-            }
+            EndsBishopPair | TradesDown | TradesQueens | OffersQueens | TradesUnevenly
+            | EntersPawnEnding => "trade",
         }
     }
 }
