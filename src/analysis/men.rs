@@ -95,11 +95,11 @@ pub fn threatens(position: &Position, attacker: Man, target: Man) -> bool {
     worth(target.role) > worth(attacker.role) || !is_guarded(position, target)
 }
 
-/// The man that pins another, and the king or queen behind that.
+/// The man that pins another, and the dearer one behind that.
 pub fn pin_on(position: &Position, pinned: Man) -> Option<(Man, Man)> {
     let owner = position.piece_at(pinned.square)?.color;
-    let prizes = position.pieces(owner, Role::King) | position.pieces(owner, Role::Queen);
-    men_on(position, prizes).find_map(|prize| {
+    let prizes = [Role::King, Role::Queen, Role::Rook].map(|role| position.pieces(owner, role));
+    prizes.into_iter().flat_map(|prizes| men_on(position, prizes)).find_map(|prize| {
         let behind = position.attackers(prize.square, position.occupied().without(pinned.square));
         let pinner = men_on(position, behind & position.side(!owner))
             .find(|man| between(man.square, prize.square).contains(pinned.square))?;

@@ -102,6 +102,12 @@ impl Comparison {
             findings.extend(self.loss_at_once());
         }
         if findings.is_empty() {
+            findings.extend(positional::of_board(samples));
+        }
+        if matches!(&findings[..], [only] if only.part != Part::Missed) {
+            findings.extend(positional::aim(samples, &[]));
+        }
+        if findings.is_empty() {
             let unclear = Point::Unclear(self.slip());
             findings.push(Finding::new(Part::Allowed, self.worse.quote(1, FIRST_FEW), unclear));
         }

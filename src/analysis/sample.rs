@@ -23,6 +23,9 @@ const SPREAD: f64 = 10.0;
 const OVERRUN: usize = 6;
 /// A position whose ledger is further than this from the search's score is not quiet.
 const UNREST: i32 = 70;
+/// A move is a chance if it leads the next best by so many centipawns, and by this share of the gap.
+const CHANCE: f64 = 40.0;
+const CHANCE_SHARE: f64 = 0.5;
 
 /// A mean with its standard error, in centipawns.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -207,6 +210,19 @@ pub struct Samples {
 }
 
 impl Samples {
+    /// Whether the better move is so far ahead of the next best that the worse one is hardly behind them.
+    pub fn is_missed_chance(&self) -> bool {
+        let score = |sample: &Sample| sample.mean(|line| line.score.value().into()).mean;
+        let gap = score(&self.better) - score(&self.worse);
+        let margin = self.others.margin(0, self.better.lines[0].moves[0]);
+        margin.is_some_and(|margin| margin >= CHANCE.max(CHANCE_SHARE * gap))
+    }
+
+    /// Whether other moves are about as good as the better one.
+    pub fn has_equals(&self) -> bool {
+        self.others.margin(0, self.better.lines[0].moves[0]).is_some_and(|margin| margin < CHANCE)
+    }
+
     /// Of all pairs of continuations, the share in which the worse move ends with less material,
     /// less the share in which it ends with more.
     pub fn material_lost(&self) -> f64 {

@@ -1,5 +1,7 @@
 //! What the best line does not show: threats and zugzwang, found by a pass, and poisoned pieces.
 
+use shakmaty::Role;
+
 use super::baseline::Baseline;
 use super::comparison::{Branch, Comparison};
 use super::examiner::Examiner;
@@ -80,7 +82,8 @@ impl Examiner<'_> {
             let steps_aside = branch.moves.get(ply + 1).is_some_and(|answer| {
                 threat.line.moves.contains(&Move::new(mv.to(), answer.from()))
             });
-            (threat.is_quick_and_heavy() && !was_there && !steps_aside)
+            let is_attack_on_queen = game.position().role_at(blow.to()) == Some(Role::Queen);
+            (threat.is_quick_and_heavy() && !was_there && !steps_aside && !is_attack_on_queen)
                 .then(|| Finding::new(part, branch.quote(ply, 1), Point::Threat(threat.into())))
         })
     }

@@ -29,7 +29,8 @@ pub use coefficients::{Coefficients, Side};
 pub use evaluator::{Evaluator, MAX_EVAL};
 pub use features::squares::{FIRST_PLAIN, PAWN_PAIRS, pattern};
 pub use features::{
-    PAWN_TERMS, TERM_COUNT, floors, material_lead, mating_side, passed_pawns, tables,
+    PAWN_TERMS, TERM_COUNT, floors, has_opposite_bishops, material_lead, mating_side, passed_pawns,
+    tables,
 };
 pub use ledger::{Entry, Ledger};
 pub use scaling::Scaling;

@@ -113,7 +113,8 @@ fn pinned_victim(line: &Combination, ply: usize) -> Option<Vec<Man>> {
     let attacked =
         reach(after, mover.square) & after.side(!line.attacker) & !after.role(Role::Pawn);
     men_on(after, attacked).find_map(|pinned| {
-        let (pinner, prize) = pin_on(after, pinned)?;
+        let (pinner, prize) =
+            pin_on(after, pinned).filter(|(_, prize)| prize.role != Role::Rook)?;
         let bites_back = line.moves.get(ply + 1).is_some_and(|reply| reply.to() == pinner.square)
             && worth(pinner.role) >= worth(pinned.role);
         (!bites_back && line.falls(pinned.square, ply, 2)).then(|| vec![pinned, prize])

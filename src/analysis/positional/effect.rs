@@ -15,6 +15,7 @@ pub enum Act {
     WalksIntoDanger,
     RemovesGuard,
     OpensKing,
+    OpensFile,
     StopsCastling,
     AttacksKing,
     Castles,
@@ -25,7 +26,9 @@ pub enum Act {
     Misplaces,
     LeavesOutpost,
     LeavesFile,
+    CedesFile,
     Blocks,
+    BlocksPawn,
     Sidelines,
     Develops,
     TakesOutpost,
@@ -46,6 +49,7 @@ pub enum Act {
     Pins,
     WalksIntoPin,
     Unpins,
+    BreaksPin,
     Attacks,
     AttacksPinned,
     Isolates,
@@ -66,7 +70,9 @@ pub enum Act {
     TradesQueens,
     OffersQueens,
     TradesUnevenly,
+    Challenges,
     EntersPawnEnding,
+    EntersOppositeBishops,
 }
 
 impl Act {
@@ -115,6 +121,11 @@ impl Act {
                 | AttacksPinned
                 | Pins
                 | Unpins
+                | BreaksPin
+                | OpensFile
+                | CedesFile
+                | BlocksPawn
+                | Challenges
                 | StrikesCenter
                 | Breaks
                 | Invades
@@ -141,10 +152,18 @@ impl Effect {
     pub fn salience(self) -> f64 {
         use Act::*;
         match self.act {
-            Isolates | Doubles | HoldsBack | MendsPawns | LeavesHole | EndsBishopPair
-            | AttacksPinned | Forks => 2.0,
+            Isolates
+            | Doubles
+            | HoldsBack
+            | MendsPawns
+            | LeavesHole
+            | EndsBishopPair
+            | EntersOppositeBishops
+            | AttacksPinned
+            | Forks => 2.0,
             TakesOutpost | LeavesOutpost | Blocks | Restricts | Pins | WalksIntoPin | Unpins
-            | OpensKing | StopsCastling | GivesUpCastling | MakesPasser | Invades => 1.4,
+            | BreaksPin | OpensKing | OpensFile | StopsCastling | GivesUpCastling | MakesPasser
+            | Invades => 1.4,
             ExposesKing | Chases | LosesTime | Takes => 1.2,
             Attacks if !matches!(self.man.role, Role::Pawn | Role::King) => 1.0,
             Develops | Frees | ContestsFile => 0.7,
@@ -177,6 +196,11 @@ impl Effect {
         let (one, another) = (self.man.square, other.man.square);
         (self.act, self.side, self.man.role) == (other.act, other.side, other.man.role)
             && (is_anywhere || one == another || is_on_file && one.file() == another.file())
+    }
+
+    /// Whether it could be said of almost any move.
+    pub fn is_vague(self) -> bool {
+        self.act == Act::Activates && self.target.is_none() && self.man.role != Role::King
     }
 
     pub fn is_an_attack(self) -> bool {

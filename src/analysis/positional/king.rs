@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Color, File, Role};
 
-use super::{Act, Candidate, Measure, Step};
+use super::{Act, Candidate, Effect, Measure, Step};
 use crate::analysis::men::{Man, is_king_at_risk, reach};
 use crate::board::Position;
 use crate::board::geometry::{around, forward};
@@ -27,15 +27,24 @@ fn may_castle(position: &Position, side: Color) -> bool {
     position.castling().intersects(side.backrank())
 }
 
-/// Whether two enemy pieces bear on the squares around a king.
-fn is_besieged(position: &Position, side: Color) -> bool {
+/// How many enemy pieces bear on the squares around a king.
+fn besiegers(position: &Position, side: Color) -> usize {
     let ring = around(position.king(side).into());
     position
         .non_pawns(!side)
         .into_iter()
         .filter(|&piece| reach(position, piece).intersects(ring))
         .count()
-        >= 2
+}
+
+fn is_besieged(position: &Position, side: Color) -> bool {
+    besiegers(position, side) >= 2
+}
+
+/// Whether a king is checked later in the line, or an enemy piece bears on a square beside it.
+pub fn comes_under_fire(step: &Step, side: Color) -> bool {
+    let mut later = step.line.games[step.ply + 1..].iter().map(|game| game.position());
+    later.any(|it| it.in_check() && it.turn() == side || besiegers(it, side) > 0)
 }
 
 fn has_less_shelter(step: &Step, side: Color) -> bool {
@@ -90,6 +99,13 @@ fn attack(step: &Step) -> Option<(Act, Man)> {
     if has_less_shelter(step, side) {
         return Some((Act::OpensKing, step.king(side)));
     }
+    let (from, moved) = (step.mv().from(), step.line.position(step.ply + 1));
+    if step.mover().role == Role::Pawn
+        && from.file() == moved.king(side).file()
+        && !step.after().role(Role::Pawn).intersects(from.file())
+    {
+        return Some((Act::OpensFile, Man { role: Role::King, square: moved.king(side) }));
+    }
     let (man, ring) = (step.landed()?, around(step.after().king(side).into()));
     let zone = if man.role == Role::Pawn { zone(step.after(), side) } else { ring };
     let aim = |position, square| (reach(position, square) & zone).count();
@@ -124,6 +140,7 @@ pub fn find(step: &Step) -> Vec<Candidate> {
     let trades_queens = [before, after].map(|it| it.role(Role::Queen).count()) == [2, 0];
     let against = if step.is_gain() { attack(step) } else { harm(step) };
     let in_favour = match step.is_gain() {
+        _ if trades_queens && besiegers(before, gainer) < besiegers(before, !gainer) => None,
         _ if trades_queens => Some((Act::EndsAttack, step.king(gainer))),
         true => defence(step).filter(|_| is_king_at_risk(after, gainer)),
         false => None,
@@ -131,7 +148,12 @@ pub fn find(step: &Step) -> Vec<Candidate> {
     let effects =
         [(against.filter(|_| is_king_at_risk(after, !gainer)), !gainer), (in_favour, gainer)];
     let candidate = |(effect, side): (Option<(Act, Man)>, Color)| {
-        effect.map(|(act, man)| step.effect(act, man, side, Measure::King(side)))
+        let (act, man) = effect?;
+        let gap = (forward(side, man.square.into()).first()).filter(|it| {
+            act == Act::CastlesIntoDanger && !after.pieces(side, Role::Pawn).intersects(it.file())
+        });
+        let target = gap.map(|square| Man { role: Role::Pawn, square });
+        Some((Effect { act, man, side, target }, Measure::King(side)))
     };
     effects.into_iter().filter_map(candidate).collect()
 }

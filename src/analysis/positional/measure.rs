@@ -3,6 +3,7 @@
 use shakmaty::{Bitboard, Color, Role, Square};
 
 use crate::analysis::comparison::Branch;
+use crate::analysis::sample::{Estimate, Sample};
 use crate::eval::{Entry, Ledger, Theme};
 
 #[derive(Clone, Copy, Debug)]
@@ -66,6 +67,12 @@ impl Measure {
             _ => ledger.sum(|entry| self.covers(entry)),
         };
         side.fold_wb(for_white, -for_white)
+    }
+
+    /// How much more it is worth to a side in one sample than in another.
+    pub fn between(self, here: &Sample, there: &Sample, side: Color) -> Estimate {
+        let mean = |sample: &Sample| sample.mean(|line| self.along(line, side));
+        mean(here).minus(mean(there))
     }
 
     /// Its mean worth to a side over the quiet positions of a line, once each side has moved.

@@ -2,10 +2,10 @@
 
 use shakmaty::{Bitboard, Color, File, Role, Square};
 
-use super::{Act, Candidate, Measure, Step};
+use super::{Act, Candidate, Effect, Measure, Step};
 use crate::analysis::comparison::is_quiet;
 use crate::analysis::material::MaterialDiff;
-use crate::analysis::men::{Man, holes, reach, undeveloped};
+use crate::analysis::men::{Man, holes, man_at, reach};
 use crate::board::Position;
 use crate::board::geometry::{edge_distance, files_of, forward, relative_rank};
 use crate::eval::Theme;
@@ -88,8 +88,6 @@ fn center(step: &Step) -> Option<Candidate> {
     let is_central = edge_distance(to.file()) >= 2 && relative_rank(side, to) >= 3;
     let is_in_tension = lever.is_none()
         && reach(step.before(), from.square).intersects(step.before().pieces(!side, Role::Pawn));
-    let is_idle =
-        is_push && edge_distance(to.file()) == 0 && reach(moved, to).is_disjoint(moved.side(!side));
     let is_recaptured = step.settled == step.ply + 2 && !is_push;
     let (act, square, owner) = match step.is_gain() {
         _ if from.role != Role::Pawn => return None,
@@ -103,11 +101,9 @@ fn center(step: &Step) -> Option<Candidate> {
         false if Bitboard::CENTER.contains(from.square) && is_recaptured => {
             (Act::GivesUpCenter, to, side)
         }
-        false if is_push && is_in_tension => {
-            return Some(step.effect(Act::ReleasesTension, pawn(to), side, Measure::Whole));
-        }
-        false if is_idle && undeveloped(step.before(), side).more_than_one() => {
-            return Some(step.effect(Act::Dawdles, pawn(to), side, Measure::Whole));
+        false if (is_push || is_recaptured) && is_in_tension => {
+            let (act, target) = (Act::ReleasesTension, man_at(step.before(), to));
+            return Some((Effect { act, man: pawn(to), side, target }, Measure::Whole));
         }
         _ => return None,
     };
@@ -121,5 +117,7 @@ pub fn find(step: &Step) -> Vec<Candidate> {
     if !diff.gains().is_empty() && !is_over {
         return Vec::new();
     }
-    structure(step).into_iter().chain(passers(step)).chain(center(step)).collect()
+    // A pawn that has just taken one for nothing is no weakness.
+    let flaws = if step.is_gain() && diff.pawns() < 0 { Vec::new() } else { structure(step) };
+    flaws.into_iter().chain(passers(step)).chain(center(step)).collect()
 }

@@ -1,13 +1,14 @@
 //! Effects that make a piece better or worse.
 
-use shakmaty::{Bitboard, Color, Role, Square};
+use shakmaty::{Bitboard, Color, File, Role, Square};
 
 use super::{Act, Candidate, Effect, Measure, Step};
 use crate::analysis::men::{
     Man, bearing_on, man_at, men_on, pin_on, reach, scope, threatens, undeveloped, worth,
 };
 use crate::board::geometry::{
-    ahead, beside, edge_distance, pawn_attacks, rank_edge_distance, ranks, relative_rank,
+    ahead, beside, edge_distance, files_of, forward, knight_attacks, pawn_attacks,
+    rank_edge_distance, ranks, relative_rank,
 };
 use crate::board::{Move, Position};
 
@@ -42,6 +43,14 @@ fn new_target(step: &Step, square: Square) -> Option<Man> {
     men_on(after, targets).max_by_key(|man| worth(man.role))
 }
 
+/// It keeps a center pawn at home, and with it a bishop.
+fn blocks_center_pawn(position: &Position, side: Color, man: Man) -> bool {
+    let at_home =
+        position.pieces(side, Role::Pawn) & ranks(side, 1, 1) & files_of(Bitboard::CENTER);
+    let pawn = at_home & forward(!side, man.square.into());
+    pawn_attacks(!side, pawn).intersects(undeveloped(position, side) & position.role(Role::Bishop))
+}
+
 fn centrality(square: Square) -> usize {
     edge_distance(square.file()) + rank_edge_distance(square.rank())
 }
@@ -59,6 +68,7 @@ fn new_post(step: &Step) -> Option<Candidate> {
         (_, Role::Pawn) => return None,
         (_, Role::King) if !is_ending => return None,
         (true, _) if is_outpost(after, side, man) => Act::TakesOutpost,
+        (true, Role::Rook) if rank == 6 && old_rank < 6 && is_ending => Act::Invades,
         // A piece that takes goes where it must.
         _ if before.victim(step.mv()).is_some() => return None,
         (true, Role::Rook | Role::Queen) if rank >= 6 && old_rank < 6 => Act::Invades,
@@ -95,6 +105,14 @@ fn new_post(step: &Step) -> Option<Candidate> {
         (false, Role::Knight | Role::Bishop) if rank == 0 && new_scope <= old_scope + 1 => {
             Act::Retreats
         }
+        (false, _) if blocks_center_pawn(after, side, man) => Act::BlocksPawn,
+        (false, Role::Knight | Role::Bishop)
+            if rank < old_rank
+                && new_scope < old_scope
+                && !threatened(before, side).contains(from.square) =>
+        {
+            Act::Retreats
+        }
         (false, _) if new_scope + SCOPE > old_scope || 4 * new_scope > 3 * old_scope => {
             return None;
         }
@@ -111,6 +129,7 @@ fn lines(step: &Step) -> Vec<Candidate> {
     let (before, after, actor) = (step.before(), step.after(), step.actor());
     let stays = |role: Role| before.role(role) & after.role(role) & !Bitboard::from(step.mv().to());
     let is_pawn_move = step.mover().role == Role::Pawn;
+    let is_slow = is_pawn_move || step.mover().role == Role::King;
     let candidate = |man: Man| {
         let side = before.piece_at(man.square)?.color;
         let [old, new] = [before, after].map(|position| scope(position, man.square));
@@ -118,14 +137,16 @@ fn lines(step: &Step) -> Vec<Candidate> {
             let ahead = ranks(side, relative_rank(side, man.square) as u32, 7);
             (reach(position, man.square) & ahead & !position.side(side)).count()
         });
-        let is_buried = man.role == Role::Bishop && is_pawn_move && is_ahead < was_ahead.min(2);
+        let is_buried = man.role == Role::Bishop && is_pawn_move && is_ahead < 2 && was_ahead >= 2;
         let moves_soon =
             step.line.moves.iter().skip(step.settled).take(2).any(|mv| mv.from() == man.square);
-        let is_shut_in = !moves_soon
-            && (is_buried || new + SCOPE <= old && new <= SHUT_IN && 3 * new <= 2 * old);
+        let is_shut_in = is_buried || new + SCOPE <= old && new <= SHUT_IN && 3 * new <= 2 * old;
+        // A piece in front of a rook can step aside.
+        let is_lasting = !moves_soon && (man.role != Role::Rook || is_slow);
         let act = match side == step.gainer {
             true if new > old + SCOPE && is_pawn_move => Act::Frees,
-            false if is_shut_in && side == actor => Act::Blocks,
+            false if is_shut_in && is_lasting && side == actor => Act::Blocks,
+            false if side == actor => return None,
             // It takes more than one pawn to shut a knight in.
             false if is_shut_in && is_pawn_move && (man.role != Role::Knight || new < SCOPE) => {
                 Act::Restricts
@@ -137,6 +158,16 @@ fn lines(step: &Step) -> Vec<Candidate> {
     men_on(before, stays(Role::Knight) | stays(Role::Bishop) | stays(Role::Rook))
         .filter_map(candidate)
         .collect()
+}
+
+/// A man takes f3 or f6, where the king's knight wants to come out.
+fn crowds_knight(step: &Step) -> Option<Candidate> {
+    let (side, target) = (step.actor(), step.landed()?);
+    let knights = undeveloped(step.before(), side) & knight_attacks(target.square.into()) & File::G;
+    let man = men_on(step.after(), knights).find(|man| man.role == Role::Knight)?;
+    let effect = Effect { act: Act::Blocks, man, side, target: Some(target) };
+    (!step.is_gain() && target.square.file() == File::F)
+        .then(|| (effect, step.pieces([man.square])))
 }
 
 /// The ply at which the man that moves goes back to his square, if it is one of his side's next two.
@@ -182,6 +213,25 @@ fn moves_twice(step: &Step) -> Option<Candidate> {
         .then_some((Effect { act: Act::LosesTime, man, side, target }, Measure::Whole))
 }
 
+/// A wing pawn, or a piece that is already out, moves while others wait at home.
+fn dawdles(step: &Step) -> Option<Candidate> {
+    let (side, man, before) = (step.actor(), step.landed()?, step.before());
+    let waiting = undeveloped(before, side);
+    let is_idle = match man.role {
+        Role::Pawn => {
+            edge_distance(man.square.file()) == 0
+                && reach(step.after(), man.square).is_disjoint(before.side(!side))
+        }
+        Role::Rook | Role::King => false,
+        _ => {
+            !waiting.contains(step.mv().from())
+                && !threatened(before, side).contains(step.mv().from())
+        }
+    };
+    (is_idle && !step.is_gain() && waiting.more_than_one() && !before.is_noisy(step.mv()))
+        .then(|| step.effect(Act::Dawdles, man, side, Measure::Whole))
+}
+
 /// Two men that the move sets upon at once, if one is more than a pawn. A check counts.
 fn fork(step: &Step) -> Option<Candidate> {
     let (attacker, after, side) = (step.landed()?, step.after(), !step.actor());
@@ -203,6 +253,7 @@ fn capture(step: &Step) -> Option<Candidate> {
         taken.is_some_and(|role| worth(role) >= worth(victim.role))
     };
     let is_free = !is_trade(step.ply + 1)
+        && !step.is_unsettled(step.ply)
         && (step.ply == 0
             || !is_trade(step.ply - 1) && step.line.settled(step.ply - 1) == step.ply)
         && step.before().see_at_least(step.mv(), (100 * worth(victim.role) - 100).max(1));
@@ -236,8 +287,11 @@ fn targets(step: &Step) -> Vec<Candidate> {
             _ if man.role == attacker.role => return None,
             (_, Some((pinner, _))) if pinner != attacker => Act::AttacksPinned,
             (Role::Bishop, _) if attacker.role == Role::Knight && flees => Act::Chases,
-            _ if is_threat && flees => Act::Chases,
-            (_, Some(_)) if is_safe => Act::Pins,
+            _ if is_threat && (flees || attacker.role == Role::Pawn) => Act::Chases,
+            (_, Some((_, prize))) if is_safe => {
+                let effect = Effect { act: Act::Pins, man, side, target: Some(prize) };
+                return Some((effect, step.pieces([step.mv().from(), man.square])));
+            }
             _ if is_threat => Act::Attacks,
             _ => return None,
         };
@@ -263,16 +317,22 @@ fn sidelined(step: &Step) -> Vec<Candidate> {
         .collect()
 }
 
-/// An enemy piece that the move lets out of a pin.
+/// A piece of the gainer's that gets out of a pin where it stands, or whose pinner trades it off.
 fn released(step: &Step) -> Option<Candidate> {
-    let (before, after) = (step.before(), step.after());
-    let is_released = |&man: &Man| {
-        pin_on(before, man).is_some_and(|(pinner, _)| pinner == step.mover())
-            && pin_on(after, man).is_none()
+    let (before, next) = (step.before(), step.line.position(step.ply + 1));
+    let release = |man: Man| {
+        let (pinner, _) = pin_on(before, man).filter(|_| man != step.mover())?;
+        let is_taken = man.square == step.mv().to();
+        let act = match step.is_gain() {
+            _ if !is_taken && pin_on(next, man).is_some() => return None,
+            true if step.before().victim(step.mv()).is_none() => Act::BreaksPin,
+            false if pinner == step.mover() => Act::Unpins,
+            _ => return None,
+        };
+        let effect = Effect { act, man, side: step.gainer, target: is_taken.then_some(pinner) };
+        Some((effect, step.pieces([man.square, pinner.square])))
     };
-    let man = men_on(before, before.non_pawns(step.gainer) & after.non_pawns(step.gainer))
-        .find(is_released)?;
-    Some(step.effect(Act::Unpins, man, step.gainer, step.pieces([man.square, step.mv().from()])))
+    men_on(before, before.non_pawns(step.gainer)).find_map(release)
 }
 
 pub fn find(step: &Step) -> Vec<Candidate> {
@@ -280,9 +340,11 @@ pub fn find(step: &Step) -> Vec<Candidate> {
         .into_iter()
         .chain(released(step))
         .chain(moves_twice(step))
+        .chain(dawdles(step))
         .chain(fork(step))
         .chain(capture(step))
         .chain(lines(step))
+        .chain(crowds_knight(step))
         .chain(sidelined(step))
         .chain(targets(step))
         .collect()

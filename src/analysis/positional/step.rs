@@ -80,6 +80,16 @@ impl<'a> Step<'a> {
         self.line.position(ply).in_check() || ply > 0 && self.line.settled(ply - 1) > ply
     }
 
+    /// Whether it comes in the middle of a trade, with a piece or more still to be taken back after
+    /// some plies.
+    pub fn is_unsettled(&self, plies: usize) -> bool {
+        let lead = |plies| {
+            MaterialDiff::between(self.line.position(0), self.line.position(plies), self.gainer)
+                .pawns()
+        };
+        self.ply > 1 && lead(plies) + 3 <= lead(self.line.moves.len()).min(0)
+    }
+
     /// What the gainer has given up from the start of the line, if it does not get it back.
     pub fn price(&self) -> MaterialDiff {
         let lost = |plies| {

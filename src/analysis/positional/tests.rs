@@ -12,6 +12,7 @@ const CASTLED: &str = "r1bq1rk1/ppp2ppp/2n2n2/3p4/3P4/2NB1N2/PPP2PPP/R2Q1RK1 w -
 const UNCASTLED: &str = "rnbqk2r/ppp1bppp/3p1n2/4p3/2B1P3/3P1N2/PPP2PPP/RNBQK2R w KQkq - 1 5";
 const OPEN_DIAGONAL: &str = "r1bq1rk1/p1p2ppp/1p3n2/8/4P3/5N2/PPP2PPP/R1BQK2R w KQ - 1 9";
 const BESIEGED: &str = "r4rk1/ppp2ppp/3b4/7q/8/2N2N2/PPP2PPP/R2Q1RK1 w - - 1 9";
+const QUEENS_PAWN: &str = "rnbqkbnr/ppp1pppp/8/3p4/3P4/8/PPP1PPPP/RNBQKBNR w KQkq - 0 2";
 const OUTPOST: &str = "r2q2k1/pp3ppp/3p4/3Np3/4P3/5N2/PP3PPP/2RQ1RK1 w - - 1 20";
 
 fn of_worse(comparison: &Comparison) -> Vec<Finding> {
@@ -97,6 +98,36 @@ fn the_board_shows_the_harm_that_a_move_does() {
                 "Bd3 dxc4 Bxc4",
                 "a3",
                 "loses time, since the bishop must move again to take back on c4",
+            ),
+            (UNCASTLED, "Ng5", "O-O", "moves the knight again instead of developing"),
+            (UNCASTLED, "Qe2", "O-O", "moves the queen instead of developing"),
+            (QUEENS_PAWN, "f3", "Nf3", "takes f3 away from White's own knight"),
+            (QUEENS_PAWN, "Be3", "Nf3", "puts the bishop in the way of White's e-pawn"),
+            (CASTLED, "Ne2", "a3", "retreats the knight to a passive square on e2"),
+            (two_rooks, "Rxd1+ Rxd1", "a6", "hands White the open d-file"),
+            (
+                "r3k2r/pp2qppp/8/8/8/8/PP2QPPP/R4RK1 b kq - 1 12",
+                "O-O-O",
+                "O-O",
+                "castles into danger, with no pawn on the c-file",
+            ),
+            (
+                "r3k2r/pp3ppp/2n5/1B6/8/8/PP3PPP/R3K2R w KQkq - 1 12",
+                "Bxc6+ bxc6",
+                "a3",
+                "gives up the pin on the knight on c6",
+            ),
+            (
+                "rnbqkb1r/ppp2ppp/4pn2/3p4/2PP4/2N5/PP2PPPP/R1BQKBNR w KQkq - 1 4",
+                "cxd5 exd5",
+                "a3",
+                "trades pawns, and so releases the tension in the center",
+            ),
+            (
+                "6k1/5r1p/2b5/8/8/2B5/P1P2R1P/6K1 w - - 1 30",
+                "Rxf7 Kxf7",
+                "a3",
+                "trades into a drawish ending with bishops of opposite colours",
             ),
             (OPEN_DIAGONAL, "a3 Ba6 h3", "O-O", "leaves White's king in the center"),
             ("8/2kn3R/8/8/8/8/8/2K5 w - -", "Rh6", "Kb1", "lets the knight on d7 out of its pin"),
@@ -203,7 +234,7 @@ fn the_board_shows_the_good_that_a_move_does() {
                 "r1bq1rk1/pppp1ppp/2n2n2/4p3/4P3/2NP1N2/PPP2PPP/R1BQK2R w KQ - 1 7",
                 "Bg5 a6",
                 "a3",
-                "pins the knight on f6",
+                "pins the knight on f6 to the queen on d8",
             ),
             (
                 "3q1rk1/pp1b2b1/1n4pp/4pp2/4N2P/4QP2/PP4P1/1K1R1B1R w - -",
@@ -246,6 +277,24 @@ fn the_board_shows_the_good_that_a_move_does() {
                 "Qb6",
                 "Be7",
                 "offers a trade of queens while Black is ahead in material",
+            ),
+            (
+                "5rk1/5ppp/8/B1n5/8/8/5PPP/6K1 w - - 1 30",
+                "Bb4",
+                "h3",
+                "pins the knight on c5 to the rook on f8",
+            ),
+            (
+                "r1b1k2r/pp3ppp/2n5/1B6/8/8/PP3PPP/R3K2R b KQkq - 1 12",
+                "Bd7",
+                "a6",
+                "breaks the pin on the knight on c6",
+            ),
+            (
+                "rnbqkb1r/ppp2ppp/3p4/4P3/8/8/PPP2PPP/RNBQ1RK1 w kq - 0 7",
+                "exd6 Bxd6",
+                "a3",
+                "opens the e-file against Black's king",
             ),
             (pin, "d4", "a3", "strikes at Black's center pawn on e5"),
         ],
@@ -397,4 +446,28 @@ fn a_reply_is_the_point_if_it_beats_the_others_and_not_if_any_would_do() {
     let allows = "This allows 1... Ne5, which brings the knight to the center.";
     assert_eq!([told(4, 20), told(4, 60)], ["", allows]);
     assert_eq!([told(40, 5), told(40, 20)], ["", allows]);
+}
+
+#[test]
+fn a_slight_fault_is_told_if_other_moves_would_do_and_not_if_only_one_would() {
+    let start = game(UNCASTLED);
+    let told = |margin: i32| {
+        let [better, worse] =
+            ["Nc3 a6 a3 b6", "h3 a6 a3 b6"].map(|line| sample(&start, &[line], &frozen("")));
+        let mut samples = Samples::given(better, worse);
+        samples.others.give_margin(0, margin);
+        sentences("This", super::of_board(&samples).as_slice())
+    };
+    assert_eq!(told(5), "This spends a move on the h-pawn instead of developing.");
+    assert_eq!(told(90), "This misses 5. Nc3, which develops the knight.");
+}
+
+#[test]
+fn a_fault_is_followed_by_what_the_better_move_is_for() {
+    let fen = "4k3/pp3ppp/2n5/4p3/4P3/3P1N2/PP3PPP/R3K3 w - - 1 1";
+    assert_eq!(
+        told(fen, "outpost.knight 0,0 40,40", &["Rc1 h6 a3 a6"], &["Nh4 Nd4 a3 a6"]),
+        "This allows 1... Nd4, which puts the knight on an outpost on d4. \
+         Instead, 1. Rc1 takes the open c-file."
+    );
 }

@@ -1,10 +1,12 @@
 //! How much an effect explains of the gap between two moves.
 
-use shakmaty::Color;
+use shakmaty::{Color, Role};
 
+use super::king::comes_under_fire;
 use super::{Act, Candidate, Effect, Measure, Sightings, Step, finding, survey, typical};
 use crate::analysis::comparison::Branch;
 use crate::analysis::finding::{Finding, Part};
+use crate::analysis::material::material_lead;
 use crate::analysis::sample::{Estimate, Sample};
 use crate::board::{Move, Position};
 
@@ -12,6 +14,8 @@ use crate::board::{Move, Position};
 const NOTABLE: f64 = 8.0;
 /// The share of one move's continuations that must have it, beyond that of the other's.
 const MOST: f64 = 0.4;
+/// The same, if it comes later, unless it is a blow or starts with a reply that the move has made possible.
+const MOST_IF_LATER: f64 = 0.6;
 /// What an effect of a side's first move counts, of its second and of its third.
 pub const NEARNESS: [f64; 3] = [1.0, 0.8, 0.6];
 /// What a centipawn of the whole ledger counts, beside one of the part that an effect shows in.
@@ -20,7 +24,7 @@ pub const DIFFUSE: f64 = 0.25;
 const GROWTH: f64 = 4.0;
 /// A move that beats its rivals by this many centipawns is sharp: it is the point of its line. Its
 /// effects gain a share of that margin, up to a limit.
-const SHARP: f64 = 30.0;
+pub const SHARP: f64 = 30.0;
 const MARGIN_SHARE: f64 = 0.3;
 const MARGIN_LIMIT: f64 = 120.0;
 /// Below this margin other moves do as well, and its effects keep only a share of their worth.
@@ -66,11 +70,12 @@ impl Contrast<'_> {
             && step.is_led_up_to()
             && effect.salience() >= 1.0;
         let is_to_the_point = match step.ply {
-            0 => true,
+            0 => self.is_borne_out(seen),
             1 => {
                 !effect.act.is_routine()
                     || is_sharp
-                    || matches!(effect.act, Act::Attacks | Act::TradesDown)
+                    || effect.act == Act::TradesDown
+                    || effect.act == Act::Attacks && effect.man.role == Role::King
                     || is_enabled(self.here, self.there, &found)
             }
             _ if effect.act.is_routine() => false,
@@ -78,7 +83,10 @@ impl Contrast<'_> {
         };
         let share =
             seen.len() as f64 / self.here.lines.len() as f64 - self.share_there(&step, effect);
-        if share < MOST || !is_to_the_point {
+        let is_traceable = matches!(effect.act, Act::Takes | Act::Forks)
+            || self.part == Part::Allowed && is_enabled(self.here, self.there, &found);
+        let least = if step.ply <= 1 || is_traceable { MOST } else { MOST_IF_LATER };
+        if share < least || !is_to_the_point || step.is_unsettled(step.settled) {
             return None;
         }
         let (size, worth) = self.worth(&step, (effect, measure), is_sharp)?;
@@ -92,8 +100,29 @@ impl Contrast<'_> {
             seen.iter().map(|(step, _)| NEARNESS[step.ply / 2]).sum::<f64>() / seen.len() as f64;
         // Some piece is chased in almost any line, so that is only a reason at the start.
         let nearness = if effect.act == Act::Chases { nearness.powi(3) } else { nearness };
+        // A side that is one pawn down must trade something sooner or later.
+        if effect.act == Act::TradesDown && material_lead(step.after(), self.gainer) < 2 {
+            return None;
+        }
         let weight = worth * effect.salience() * share.sqrt() * nearness;
-        Some((weight, Finding { size: Some(size), ..found }))
+        (step.ply <= 1 || weight >= NOTABLE)
+            .then(|| (weight, Finding { size: Some(size), ..found }))
+    }
+
+    /// Whether the continuations show what an effect of the move itself claims, and the other move
+    /// does not do the same in another way.
+    fn is_borne_out(&self, seen: &Sightings) -> bool {
+        let (step, (effect, _)) = seen[0];
+        let shows = |(step, _): &&(Step, Candidate)| comes_under_fire(step, step.actor());
+        match effect.act {
+            Act::ExposesKing | Act::WalksIntoDanger => {
+                2 * seen.iter().filter(shows).count() >= seen.len()
+            }
+            Act::ReleasesTension => {
+                self.there.mean(|line| (line.moves[0].from() == step.mv().from()).into()).mean < 0.5
+            }
+            _ => true,
+        }
     }
 
     /// The share of the other move's continuations that have an effect too.
@@ -112,10 +141,8 @@ impl Contrast<'_> {
     /// That of a sharp move needs none.
     fn worth(&self, step: &Step, candidate: Candidate, is_sharp: bool) -> Option<(Estimate, f64)> {
         let (Effect { act, .. }, measure) = candidate;
-        let [own, whole] = [measure, Measure::Whole].map(|measure| {
-            let mean = |sample: &Sample| sample.mean(|line| measure.along(line, self.gainer));
-            mean(self.here).minus(mean(self.there))
-        });
+        let [own, whole] =
+            [measure, Measure::Whole].map(|it| it.between(self.here, self.there, self.gainer));
         // A move answers for what it changes at once, and for what grows out of that.
         let its_doing = match step.at_once(measure) {
             _ if act.is_lasting() || matches!(measure, Measure::Whole) => f64::MAX,

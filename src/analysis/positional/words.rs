@@ -18,10 +18,14 @@ impl Effect {
             Act::ExposesKing => format!("exposes {side}'s king, by loosening its pawn cover"),
             Act::GivesUpCastling => "gives up castling, and leaves the king unsafe".to_owned(),
             Act::StaysInCenter => format!("leaves {side}'s king in the center"),
+            Act::CastlesIntoDanger if let Some(gap) = self.target => {
+                format!("castles into danger, with no pawn on the {}-file", gap.square.file())
+            }
             Act::CastlesIntoDanger => "castles into danger".to_owned(),
             Act::WalksIntoDanger => format!("puts the king on {square}, where it is less safe"),
             Act::RemovesGuard => format!("takes the {role} away from the defence of the king"),
             Act::OpensKing => format!("breaks up the pawns in front of {side}'s king"),
+            Act::OpensFile => format!("opens the {file}-file against {side}'s king"),
             Act::StopsCastling => format!("forces {side}'s king to move, so that it cannot castle"),
             Act::AttacksKing if man.role == Role::Pawn => {
                 format!("sends the {file}-pawn against {side}'s king")
@@ -43,6 +47,11 @@ impl Effect {
             Act::Misplaces => format!("puts the {role} on {square}, where it has less scope"),
             Act::LeavesOutpost => format!("gives up the {role}'s outpost"),
             Act::LeavesFile => "takes the rook off its open file".to_owned(),
+            Act::CedesFile => format!("hands {side} the open {file}-file"),
+            Act::BlocksPawn => format!("puts the {role} in the way of {side}'s {file}-pawn"),
+            Act::Blocks if let Some(blocker) = self.target => {
+                format!("takes {} away from {side}'s own {role}", blocker.square)
+            }
             Act::Blocks => format!("shuts in {side}'s own {role} on {square}"),
             Act::Sidelines => format!("leaves {man} out of play"),
             Act::Develops => format!("develops the {role}"),
@@ -67,6 +76,12 @@ impl Effect {
             }
             Act::Forks => format!("attacks {man} and {} at once", self.target.unwrap_or(man)),
             Act::Takes => format!("picks up {man}"),
+            Act::Dawdles if man.role == Role::Queen => {
+                "moves the queen instead of developing".to_owned()
+            }
+            Act::Dawdles if man.role != Role::Pawn => {
+                format!("moves the {role} again instead of developing")
+            }
             Act::Dawdles => format!("spends a move on the {file}-pawn instead of developing"),
             Act::LosesTime if let Some(target) = self.target => {
                 format!(
@@ -75,10 +90,13 @@ impl Effect {
                 )
             }
             Act::LosesTime => format!("loses time, since the {role} has to go back"),
+            Act::Pins if let Some(prize) = self.target => format!("pins {man} to {prize}"),
             Act::Pins => format!("pins {man}"),
             Act::Attacks => format!("attacks {man}"),
             Act::WalksIntoPin => format!("puts the {role} into a pin"),
+            Act::Unpins if self.target.is_some() => format!("gives up the pin on {man}"),
             Act::Unpins => format!("lets {man} out of its pin"),
+            Act::BreaksPin => format!("breaks the pin on {man}"),
             Act::AttacksPinned => format!("attacks the pinned {role} on {square}"),
             Act::Isolates => format!("leaves {side} with an isolated pawn on {square}"),
             Act::Doubles => format!("leaves {side} with doubled pawns on the {file}-file"),
@@ -101,7 +119,8 @@ impl Effect {
                     File::G | File::H => "on the kingside",
                     _ => "in the center",
                 };
-                format!("pushes past, and so releases the tension {place}")
+                let how = if self.target.is_some() { "trades pawns" } else { "pushes past" };
+                format!("{how}, and so releases the tension {place}")
             }
             Act::EndsBishopPair => format!("costs {side} the bishop pair"),
             Act::TradesQueens => format!("trades queens into an ending that suits {side}"),
@@ -113,6 +132,10 @@ impl Effect {
                 let other = self.target.map_or("piece", |other| role_name(other.role));
                 format!("trades {side}'s active {role} on {square} for a less active {other}")
             }
+            Act::Challenges => format!("challenges {side}'s active {role} on {square}"),
+            Act::EntersOppositeBishops => {
+                "trades into a drawish ending with bishops of opposite colours".to_owned()
+            }
             Act::EntersPawnEnding => format!("trades into a pawn ending that suits {side}"),
         }
     }
@@ -122,17 +145,24 @@ impl Effect {
         use Act::*;
         match self.act {
             ExposesKing | GivesUpCastling | CastlesIntoDanger | WalksIntoDanger | RemovesGuard
-            | OpensKing | StopsCastling | AttacksKing | Castles | SheltersKing | GuardsKing
-            | EndsAttack | StaysInCenter => "king-safety",
-            Retreats | Misplaces | LeavesOutpost | LeavesFile | Blocks | Sidelines | Develops
-            | TakesOutpost | TakesFile | Invades | Centralises | Activates | Frees | Restricts
-            | TakesHalfOpenFile | TakesDiagonal | ContestsFile | Dawdles => "piece-activity",
-            Chases | Forks | Takes | LosesTime | Pins | WalksIntoPin | Unpins | Attacks
-            | AttacksPinned => "initiative",
+            | OpensKing | OpensFile | StopsCastling | AttacksKing | Castles | SheltersKing
+            | GuardsKing | EndsAttack | StaysInCenter => "king-safety",
+            Retreats | Misplaces | LeavesOutpost | LeavesFile | Blocks | BlocksPawn | Sidelines
+            | Develops | TakesOutpost | TakesFile | Invades | Centralises | Activates | Frees
+            | Restricts | TakesHalfOpenFile | TakesDiagonal | ContestsFile | CedesFile
+            | Dawdles => "piece-activity",
+            Chases | Forks | Takes | LosesTime | Pins | WalksIntoPin | Unpins | BreaksPin
+            | Attacks | AttacksPinned => "initiative",
             Breaks | Isolates | Doubles | HoldsBack | MendsPawns | LeavesHole => "pawn-structure",
             MakesPasser | PushesPasser | Blockades => "passed-pawn",
             TakesCenter | StrikesCenter | GivesUpCenter | ReleasesTension => "center",
-            EndsBishopPair | TradesDown | TradesQueens | OffersQueens | TradesUnevenly
+            EndsBishopPair
+            | TradesDown
+            | TradesQueens
+            | OffersQueens
+            | TradesUnevenly
+            | Challenges
+            | EntersOppositeBishops
             | EntersPawnEnding => "trade",
         }
     }
