@@ -36,6 +36,14 @@ pub fn piece(side: Color, role: Role, square: Square) -> u64 {
     KEYS[side as usize * 6 + role_index(role)][square.to_usize()]
 }
 
+/// What a man adds to the material key, which has five bits for the count of each kind. Bishops
+/// on light squares are a kind of their own, and the kings are counted together.
+#[inline(always)]
+pub fn material(side: Color, role: Role, square: Square) -> u64 {
+    let kind = if role == Role::Bishop && square.is_light() { 5 } else { role_index(role) };
+    1 << if role == Role::King { 60 } else { 10 * kind + 5 * side as usize }
+}
+
 /// The key of the rights to castle with the rooks on these squares.
 #[inline(always)]
 pub fn castling(rooks: Bitboard) -> u64 {

@@ -18,7 +18,7 @@ pub mod sliders;
 pub mod tests;
 
 pub use game::{Ending, Game, KeyHistory, LastMove};
-pub use generate::MAX_MOVES;
+pub use generate::{MAX_MOVES, MoveList};
 pub use moves::Move;
 pub use notation::{MoveError, is_check_count, read_san, role_name, without_number};
 pub use position::{Position, role_index};

@@ -36,6 +36,12 @@ impl Position {
             ^ victim
     }
 
+    /// The same for a null move.
+    #[inline(always)]
+    pub fn likely_key_after_pass(&self) -> u64 {
+        self.key ^ keys::TURN
+    }
+
     /// Plays a legal move in place.
     #[inline(never)]
     pub fn apply(&mut self, mv: Move) {
@@ -122,6 +128,7 @@ impl Position {
     pub(super) fn put(&mut self, side: Color, role: Role, square: Square) {
         self.toggle(side, role, square);
         self.mailbox[square.to_usize()] = Some(role);
+        self.material_key += keys::material(side, role, square);
         if role == Role::King {
             self.kings[side as usize] = square;
         }
@@ -131,6 +138,7 @@ impl Position {
     fn lift(&mut self, side: Color, role: Role, square: Square) {
         self.toggle(side, role, square);
         self.mailbox[square.to_usize()] = None;
+        self.material_key -= keys::material(side, role, square);
     }
 
     #[inline(always)]

@@ -32,6 +32,7 @@ pub struct Position {
     pub(super) key: u64,
     pub(super) pawn_key: u64,
     pub(super) piece_keys: [u64; 2],
+    pub(super) material_key: u64,
     pub(super) checkers: Bitboard,
     /// The pieces of both sides that are pinned to their own king.
     pub(super) pinned: Bitboard,
@@ -60,6 +61,7 @@ impl Position {
             key: keys::castling(castling) ^ turn.fold_wb(0, keys::TURN),
             pawn_key: 0,
             piece_keys: [0; 2],
+            material_key: 0,
             checkers: Bitboard::EMPTY,
             pinned: Bitboard::EMPTY,
             discovery_blockers: Bitboard::EMPTY,
@@ -157,12 +159,7 @@ impl Position {
     /// It is never zero.
     #[inline(always)]
     pub fn material_key(&self) -> u64 {
-        let light_bishops = self.role(Role::Bishop) & Bitboard::LIGHT_SQUARES;
-        let kinds = self.by_role[..5].iter().copied().chain([light_bishops]);
-        kinds.fold(1, |key, kind| {
-            key << 10
-                | ((kind & self.by_side[0]).count() << 5 | (kind & self.by_side[1]).count()) as u64
-        })
+        self.material_key
     }
 
     /// The squares on which another position has something else.

@@ -33,10 +33,15 @@ impl Position {
         if lead >= exposed || (unopposed && !mv.is_en_passant()) {
             return true;
         }
-        // If a pawn takes back, winning that pawn is the most to hope for.
-        let pawns_are_free = self.pinned.is_disjoint(self.role(Role::Pawn));
-        let outweighs_pawn = exposed > lead + see_value(Some(Role::Pawn));
-        if self.threats.by_pawn.contains(to) & pawns_are_free & outweighs_pawn {
+        // If a cheaper man takes back, winning him is the most to hope for. The map of threats is
+        // no proof that he can where there is a pin or a check.
+        let loses_to = |role: Role, squares: Bitboard| {
+            squares.contains(to) & (exposed > lead + see_value(Some(role)))
+        };
+        let is_lost = loses_to(Role::Pawn, self.threats.by_pawn)
+            | loses_to(Role::Bishop, self.threats.by_minor)
+            | loses_to(Role::Rook, self.threats.by_rook);
+        if is_lost & (self.pinned & self.side(!self.turn) | self.checkers).is_empty() {
             return false;
         }
         self.wins_exchange(mv, lead, exposed)
@@ -59,13 +64,15 @@ impl Position {
                 break;
             }
             let role = self.cheapest(replies);
-            let king_may_not = role == Role::King && attackers.intersects(self.side(leader));
-            if lead >= exposed || king_may_not {
+            if role == Role::King && attackers.intersects(self.side(leader)) {
                 break;
             }
             // The goals are opposed: one side needs the threshold, the other one less.
             (leader, lead) = (!leader, exposed - lead - 1);
             exposed = see_value(Some(role));
+            if lead >= exposed {
+                break;
+            }
             occupied ^= (replies & self.role(role)).isolate_first();
             attackers |= bishop_attacks(to, occupied) & self.diagonal_sliders()
                 | rook_attacks(to, occupied) & self.straight_sliders();

@@ -26,17 +26,17 @@ fn slots(position: &Position, context: Context) -> Slots {
     let mix = |bits: u64| bits.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 50;
     let attacked = position.threats().all & position.side(position.turn());
     let (last, before) = (context[0].index() as u64, context[1].index() as u64);
+    let slot = |key: u64| key as usize % SLOTS;
     [
-        position.pawn_key(),
-        position.piece_key(Color::White),
-        position.piece_key(Color::Black),
-        key_of(position, [Role::Knight, Role::Bishop]),
-        key_of(position, [Role::Rook, Role::Queen]),
-        mix(attacked.0),
-        last,
-        mix(last << 16 | before),
+        slot(position.pawn_key()),
+        slot(position.piece_key(Color::White)),
+        slot(position.piece_key(Color::Black)),
+        slot(key_of(position, [Role::Knight, Role::Bishop])),
+        slot(key_of(position, [Role::Rook, Role::Queen])),
+        slot(mix(attacked.0)),
+        slot(last),
+        slot(mix(last << 16 | before)),
     ]
-    .map(|key| key as usize % SLOTS)
 }
 
 /// A key of the kings and of both sides' pieces of two roles.

@@ -5,13 +5,12 @@
 //! a few more centipawns are worth nothing and a mate is worth all, so the search prunes less
 //! where a king is in danger.
 
-use arrayvec::ArrayVec;
 use shakmaty::Color;
 
 use super::node::Node;
 use super::searcher::Search;
 use super::{Score, params};
-use crate::board::{MAX_MOVES, Move, Position};
+use crate::board::{Move, MoveList, Position};
 
 impl Search<'_> {
     /// Takes in a score of the root. A game that has looked decided stays so for this search,
@@ -36,9 +35,9 @@ impl Search<'_> {
 /// A quiet move that mates at once.
 #[inline(always)]
 pub(super) fn quiet_mate(position: &Position) -> Option<Move> {
-    let mut checks = ArrayVec::<Move, MAX_MOVES>::new();
+    let mut checks = MoveList::new();
     position.quiet_checks(|_, mv| checks.push(mv));
-    checks.into_iter().find(|&mv| {
+    checks.iter().copied().find(|&mv| {
         // A piece that gives the only check is nearly always taken, if it can be.
         let is_attacked = position.threats().by_rook.contains(mv.to());
         let may_be_taken = is_attacked && !position.discovery_blockers().contains(mv.from());

@@ -87,7 +87,7 @@ impl<'a> MovePicker<'a> {
     /// Starts loading the TT entry of the quiet move that is due next. It arrives while the
     /// move at hand is searched.
     #[inline(always)]
-    pub fn look_ahead(&self, position: &Position) {
+    pub fn look_ahead(&mut self, position: &Position) {
         if self.stage == Stage::Quiet
             && self.wants_quiet
             && let Some(mv) = self.queue.peek()

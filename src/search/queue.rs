@@ -18,6 +18,8 @@ pub struct Queue {
     tickets: ArrayVec<Ticket, { MAX_MOVES + LANES }>,
     /// Smaller tickets have been taken.
     floor: Ticket,
+    /// The smallest ticket that is left, unless it is below the floor.
+    best: Ticket,
     left: usize,
 }
 
@@ -27,13 +29,14 @@ impl Queue {
 
     #[inline(always)]
     pub fn new() -> Queue {
-        Queue { tickets: ArrayVec::new(), floor: 0, left: 0 }
+        Queue { tickets: ArrayVec::new(), floor: 0, best: BLANK, left: 0 }
     }
 
     /// Replaces the moves with those that `list` pushes.
     #[inline(always)]
     pub fn fill(&mut self, list: impl FnOnce(&mut Queue)) {
         self.tickets.clear();
+        self.best = BLANK;
         list(self);
         (self.floor, self.left) = (0, self.tickets.len());
         self.tickets.try_extend_from_slice(&[BLANK; LANES - 1]).expect("there is room to pad");
@@ -43,22 +46,29 @@ impl Queue {
     pub fn push(&mut self, mv: Move, priority: i32) {
         debug_assert!(priority.abs() < Queue::PRIORITY_LIMIT);
         let rank = (Queue::PRIORITY_LIMIT - priority) as Ticket / 8;
-        self.tickets.push(rank << 16 | Ticket::from(mv.bits()));
+        let ticket = rank << 16 | Ticket::from(mv.bits());
+        self.tickets.push(ticket);
+        self.best = self.best.min(ticket);
     }
 
     /// Takes the best move that is left.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Move> {
-        self.left = self.left.checked_sub(1)?;
-        let ticket = self.least();
-        self.floor = ticket + 1;
-        Some(Move::from_bits(ticket as u16))
+        let mv = self.peek()?;
+        (self.floor, self.left) = (self.best + 1, self.left - 1);
+        Some(mv)
     }
 
     /// The move that `pop` would take.
     #[inline(always)]
-    pub fn peek(&self) -> Option<Move> {
-        (self.left > 0).then(|| Move::from_bits(self.least() as u16))
+    pub fn peek(&mut self) -> Option<Move> {
+        if self.left == 0 {
+            return None;
+        }
+        if self.best < self.floor {
+            self.best = self.least();
+        }
+        Some(Move::from_bits(self.best as u16))
     }
 
     #[inline(always)]

@@ -201,7 +201,8 @@ impl Search<'_> {
 
     #[inline(always)]
     pub fn context(&self, ply: usize) -> Context {
-        [1, 2, 4, 6].map(|back| self.earlier(ply, back).piece_to)
+        let back = |plies: usize| self.earlier(ply, plies).piece_to;
+        [back(1), back(2), back(4), back(6)]
     }
 
     /// The main thread reports, manages the time and gives the answer.
@@ -232,10 +233,11 @@ impl Search<'_> {
     }
 
     /// Plays a null move. `leave` takes it back.
+    #[inline(always)]
     pub fn enter_null(&mut self, position: &Position, ply: usize) -> Position {
         debug_assert!(!position.in_check());
+        self.tt.prefetch(position.likely_key_after_pass());
         let child = position.pass();
-        self.tt.prefetch(child.key());
         (self.frame(ply).piece_to, self.frame(ply).quiet) = (PieceTo::NONE, None);
         self.key_history.push_barrier(&child);
         self.count_node();
@@ -264,7 +266,7 @@ impl Search<'_> {
     /// The evaluation before any correction, as the TT keeps it.
     #[inline(always)]
     pub fn raw_eval(&mut self, position: &Position) -> i16 {
-        let error = self.noise.map_or(0, |noise| noise.error(position));
+        let error = if let Some(noise) = &self.noise { noise.error(position) } else { 0 };
         (self.evaluator.evaluate(position) + error) as i16
     }
 
@@ -272,7 +274,8 @@ impl Search<'_> {
     #[inline(always)]
     pub fn overlooks(&self, position: &Position, ply: usize, mv: Move) -> bool {
         let takes_last_mover = || self.earlier(ply, 1).piece_to.arrives_on(mv.to());
-        self.noise.is_some_and(|noise| noise.overlooks(position, mv, ply, takes_last_mover()))
+        let Some(noise) = &self.noise else { return false };
+        noise.overlooks(position, mv, ply, takes_last_mover())
     }
 
     /// Whether the search must unwind. It looks at the clock and the node limit only now and then.

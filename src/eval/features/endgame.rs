@@ -27,9 +27,8 @@ pub fn mating_side(position: &Position) -> Option<Color> {
     if position.role(Role::Pawn).any() {
         return None;
     }
-    Color::ALL
-        .into_iter()
-        .find(|&side| position.non_pawns(side).any() && position.non_pawns(!side).is_empty())
+    let (white, black) = (position.non_pawns(Color::White), position.non_pawns(Color::Black));
+    (white.any() != black.any()).then_some(Color::from_white(white.any()))
 }
 
 /// Results say little about the way to a certain win, and one weight of the wrong sign in the
