@@ -163,7 +163,7 @@ fn second((weight, first): (f64, &Finding), found: &[(f64, Finding)]) -> Option<
             && !other.effect().is_some_and(|it| it.act.is_lasting() && it.act != Act::LosesTime)
             && other.effect().map(|it| it.predicate()) != first.effect().map(|it| it.predicate())
             && (other.part == Part::Missed
-                || gist(other) != gist(&first)
+                || gist(other) != gist(first)
                     && first.line.moves.get(1..) != Some(&other.line.moves))
     };
     found.iter().find(is_twin).or(found.iter().find(is_news)).map(|(_, it)| it.clone())

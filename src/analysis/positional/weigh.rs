@@ -106,7 +106,7 @@ impl Contrast<'_> {
         }
         let weight = worth * effect.salience() * share.sqrt() * nearness;
         (step.ply <= 1 || weight >= NOTABLE)
-            .then(|| (weight, Finding { size: Some(size), ..found }))
+            .then_some((weight, Finding { size: Some(size), ..found }))
     }
 
     /// Whether the continuations show what an effect of the move itself claims, and the other move
