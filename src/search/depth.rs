@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::node::{Candidate, Node, NodeType, NonPvNode, Step};
+use super::move_loop::Candidate;
+use super::node::{Node, NodeType, NonPvNode, Step};
 use super::searcher::Search;
 use super::{Depth, Score, params};
 use crate::board::{Move, Position};

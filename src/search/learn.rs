@@ -1,7 +1,8 @@
 //! What a finished node teaches the histories.
 
 use super::correction::is_correctable;
-use super::node::{Node, Tally};
+use super::move_loop::Tally;
+use super::node::Node;
 use super::searcher::Search;
 use super::{Bound, Depth, params};
 use crate::board::Move;

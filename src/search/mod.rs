@@ -10,6 +10,7 @@ mod depth;
 mod history;
 mod learn;
 mod mating;
+mod move_loop;
 mod node;
 mod noise;
 #[cfg_attr(not(feature = "cluster"), allow(dead_code))]

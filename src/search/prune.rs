@@ -3,7 +3,8 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::history::PieceTo;
-use super::node::{Candidate, Node, NodeType, NonPvNode, Step};
+use super::move_loop::Candidate;
+use super::node::{Node, NodeType, NonPvNode, Step};
 use super::picker::MovePicker;
 use super::searcher::Search;
 use super::{Bound, Score, params};
