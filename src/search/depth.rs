@@ -90,22 +90,30 @@ impl Search<'_> {
         {
             return Continue(0);
         }
-        let bar = tt_hit.score - params::singular_margin() * depth / 16;
+        let margin =
+            params::singular_margin() + when(node.was_pv && !K::PV, params::singular_was_pv());
+        let singular_beta = tt_hit.score - margin * depth / 16;
         self.frame(ply).excluded = mv;
-        let rivals =
-            self.search::<NonPvNode>(position, bar - 1, bar, (depth - 1) / 2, ply, node.cut_node);
+        let score = self.search::<NonPvNode>(
+            position,
+            singular_beta - 1,
+            singular_beta,
+            (depth - 1) / 2,
+            ply,
+            node.cut_node,
+        );
         self.frame(ply).excluded = Move::NONE;
 
-        if rivals < bar {
-            let double = !K::PV && bar - rivals > params::double_extension_margin();
+        if score < singular_beta {
+            let double = !K::PV && singular_beta - score > params::double_extension_margin();
             let triple = double
                 && !position.is_noisy(mv)
-                && bar - rivals > params::triple_extension_margin();
+                && singular_beta - score > params::triple_extension_margin();
             let plies = 1 + Depth::from(double) + Depth::from(triple);
             Continue(plies.min(self.room_to_extend(node)))
-        } else if !K::PV && rivals >= node.beta && !rivals.is_proven() {
-            // Two moves beat beta, so one of them will hold.
-            Break(rivals)
+        } else if !K::PV && score >= node.beta && !score.is_proven() {
+            // Multi-cut: two moves beat beta, so one of them will hold.
+            Break(score)
         } else if tt_hit.score >= node.beta || node.cut_node {
             Continue(-2)
         } else {

@@ -75,6 +75,8 @@ impl Search<'_> {
             let extension = self.extension::<K>(node, mv)?;
             let nodes_before = self.nodes;
             let score = self.search_move::<K>(node, candidate, extension, tally.score);
+            // A position with one move that matters is critical, so the others get a ply more too.
+            node.depth += Depth::from(extension > 0);
             if self.stopped {
                 return Break(Score::DRAW);
             }

@@ -80,11 +80,13 @@ parameters! {
     reverse_futility_correction = 47 in 0..=256;
     reverse_futility_floor = 24 in 0..=80;
     razor_depth = 4 in 1..=7, Slow;
-    razor_margin = 224 in 100..=600;
+    razor_margin = 168 in 100..=600;
     null_depth = 3 in 2..=5, Slow;
-    null_margin = 88 in 0..=300;
+    null_margin = 125 in 0..=300;
     null_margin_per_depth = 20 in 0..=40;
-    null_reduction = 4990 in 2500..=6000;
+    /// More is needed when a cheaper man attacks a piece, since a pass would lose it.
+    null_threatened = 120 in 0..=300;
+    null_reduction = 4500 in 2500..=6000;
     null_reduction_per_depth = 294 in 100..=500;
     null_lead_per_ply = 145 in 80..=400;
     null_lead_most = 3 in 1..=8;
@@ -101,10 +103,12 @@ parameters! {
     /// In an ending, moves that fall this far short of the evaluation keep the rest from being pruned.
     only_move_margin = 150 in 30..=400, Never;
     /// In hundredths of a move: how many are searched at no depth, and for each unit of its square.
-    late_move_base = 453 in 100..=800;
-    late_move_growth = 90 in 50..=200;
+    late_move_base = 365 in 100..=800;
+    late_move_growth = 72 in 50..=200;
     /// The percentage of them that is searched when the evaluation is not improving.
     late_move_worsening = 52 in 25..=100;
+    /// In 4096ths of them, for each centipawn that the evaluation is above alpha.
+    late_move_lead = 14 in 0..=32;
     /// In 1024ths of the history score: how much deeper a quiet move is judged to be searched.
     prune_history = 89 in -150..=300;
     futility_depth = 8 in 3..=12, Slow;
@@ -114,7 +118,7 @@ parameters! {
     noisy_futility_depth = 6 in 2..=10, Slow;
     noisy_futility_margin = 126 in 40..=250;
     history_prune_depth = 5 in 2..=8, Slow;
-    history_prune_margin = 3869 in 1000..=9000;
+    history_prune_margin = 3100 in 1000..=9000;
     quiet_see_margin = 19 in 8..=60;
     noisy_see_margin = 101 in 40..=180;
     noisy_see_history_divisor = 44 in 16..=256;
@@ -131,15 +135,17 @@ parameters! {
     singular_depth = 6 in 4..=10, Slow;
     singular_entry_slack = 3 in 1..=5, Slow;
     /// In sixteenths of a centipawn for each ply.
-    singular_margin = 17 in 6..=48, Slow;
-    double_extension_margin = 14 in 0..=60, Slow;
-    triple_extension_margin = 85 in 30..=250, Slow;
+    singular_margin = 18 in 6..=48, Slow;
+    /// What a former PV node adds to that, off the PV.
+    singular_was_pv = 12 in 0..=32, Slow;
+    double_extension_margin = 10 in 0..=60, Slow;
+    triple_extension_margin = 70 in 30..=250, Slow;
 
     lmr_base = 726 in 0..=1600;
     lmr_slope = 471 in 250..=650;
     lmr_noisy = 1480 in 0..=2500;
     lmr_off_pv = 675 in 0..=2000;
-    lmr_was_pv = 926 in 0..=2000;
+    lmr_was_pv = 1170 in 0..=2000;
     lmr_cut_node = 1284 in 0..=2500;
     lmr_worsening = 710 in 0..=2000;
     lmr_check = 751 in 0..=2000;
@@ -161,9 +167,9 @@ parameters! {
     bonus_per_depth = 234 in 80..=450;
     bonus_offset = 39 in 0..=300;
     bonus_most = 2088 in 800..=4000;
-    penalty_per_depth = 299 in 80..=500;
+    penalty_per_depth = 360 in 80..=500;
     penalty_offset = 58 in 0..=300;
-    penalty_most = 1278 in 800..=4000;
+    penalty_most = 1530 in 800..=4000;
     /// In 128ths: what is left of the penalty after each quiet move.
     penalty_left = 115 in 96..=128;
     wide_cutoff_margin = 117 in 30..=250;
@@ -195,16 +201,16 @@ parameters! {
     order_noisy_escape = 5200 in 0..=16000;
     order_see_divisor = 50 in 16..=128;
     /// What each of the traits in `tactics.rs` adds to a quiet move's priority, or takes from it.
-    order_escape = 27000 in 0..=45000;
-    order_rescue = 17000 in 0..=30000;
-    order_loss = 32000 in 0..=50000;
-    order_pawn_loss = 8700 in 0..=30000;
-    order_contested = 9000 in 0..=20000;
-    order_desertion = 11300 in 0..=25000;
-    order_check = 19000 in 0..=35000;
-    order_attack = 12000 in 0..=20000;
-    order_guard = 16000 in 0..=30000;
-    order_runner = 7000 in 0..=20000;
+    order_escape = 21600 in 0..=45000;
+    order_rescue = 13600 in 0..=30000;
+    order_loss = 25600 in 0..=50000;
+    order_pawn_loss = 7000 in 0..=30000;
+    order_contested = 7200 in 0..=20000;
+    order_desertion = 9000 in 0..=25000;
+    order_check = 15200 in 0..=35000;
+    order_attack = 9600 in 0..=20000;
+    order_guard = 12800 in 0..=30000;
+    order_runner = 5600 in 0..=20000;
     order_killer = 12400 in 0..=30000;
 
     /// The weights of the corrections, in 128ths.
@@ -215,7 +221,7 @@ parameters! {
     correction_threats = 30 in 0..=160;
     correction_last_move = 57 in 0..=160;
     correction_last_two_moves = 63 in 0..=160;
-    correction_rate = 11 in 2..=20;
+    correction_rate = 14 in 2..=20;
 
     /// The clock is spread over this many moves at the start, and one fewer every few moves.
     time_horizon = 29 in 15..=45, Never;

@@ -29,7 +29,12 @@ impl Node<'_> {
     fn is_late(&self, number: usize) -> bool {
         let usual = params::late_move_base() + params::late_move_growth() * self.depth * self.depth;
         let percent = if self.improving { 100 } else { params::late_move_worsening() };
-        number as i32 * 100 * 100 > usual * percent
+        let lead = match self.position.in_check() || self.alpha.is_proven() {
+            true => 0,
+            false => (self.eval - self.alpha + 20).clamp(-100, 100),
+        };
+        number as i32 * 100 * 100
+            > usual * percent / 256 * (256 + lead * params::late_move_lead() / 16)
     }
 
     /// Whether a move that gains `hope` at most cannot raise alpha.
@@ -57,9 +62,7 @@ impl Search<'_> {
             if !node.was_pv {
                 self.reverse_futility(node)?;
             }
-            if node.cut_node {
-                self.null_move(node)?;
-            }
+            self.null_move(node)?;
         }
         self.probcut(node)
     }
@@ -109,7 +112,10 @@ impl Search<'_> {
     fn null_move(&mut self, node: &Node) -> Step {
         let Node { position, alpha, beta, depth, ply, .. } = *node;
         let pieces = position.non_pawns(position.turn());
-        let margin = params::null_margin() - params::null_margin_per_depth() * depth;
+        let mut margin = params::null_margin() - params::null_margin_per_depth() * depth;
+        if position.threatened_by_lesser().any() {
+            margin = margin.max(0) + params::null_threatened();
+        }
         if depth < params::null_depth()
             || node.estimate < beta
             || node.eval < beta + margin
