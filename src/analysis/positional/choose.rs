@@ -115,10 +115,10 @@ pub fn of_worse(samples: &Samples) -> (Vec<Finding>, bool) {
     };
     let mut grave = faults(&samples.others);
     grave.retain(|(weight, _)| *weight >= GRAVE);
-    let missed =
-        weighed(&samples.better, &samples.worse, &samples.others, Part::Missed).into_iter();
+    let mut missed = weighed(&samples.better, &samples.worse, &samples.others, Part::Missed);
+    missed.retain(|(_, finding)| !finding.effect().is_some_and(Effect::is_bare_check));
     let mut found = [grave.clone(), faults(&samples.better)].concat();
-    found.extend(missed.map(|(weight, finding)| (MISSED * weight, finding)));
+    found.extend(missed.into_iter().map(|(weight, finding)| (MISSED * weight, finding)));
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
 
     let Some(&(most, _)) = found.first() else { return (Vec::new(), false) };

@@ -198,9 +198,15 @@ impl Effect {
             && (is_anywhere || one == another || is_on_file && one.file() == another.file())
     }
 
-    /// Whether it could be said of almost any move.
+    /// Whether it is a check that does nothing else.
+    pub fn is_bare_check(self) -> bool {
+        (self.act, self.man.role) == (Act::Attacks, Role::King)
+    }
+
+    /// Whether it says too little to be what a move is for.
     pub fn is_vague(self) -> bool {
-        self.act == Act::Activates && self.target.is_none() && self.man.role != Role::King
+        self.is_bare_check()
+            || self.act == Act::Activates && self.target.is_none() && self.man.role != Role::King
     }
 
     pub fn is_an_attack(self) -> bool {

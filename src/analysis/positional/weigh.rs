@@ -1,6 +1,6 @@
 //! How much an effect explains of the gap between two moves.
 
-use shakmaty::{Color, Role};
+use shakmaty::Color;
 
 use super::king::comes_under_fire;
 use super::{Act, Candidate, Effect, Measure, Sightings, Step, finding, survey, typical};
@@ -75,7 +75,7 @@ impl Contrast<'_> {
                 !effect.act.is_routine()
                     || is_sharp
                     || effect.act == Act::TradesDown
-                    || effect.act == Act::Attacks && effect.man.role == Role::King
+                    || effect.is_bare_check()
                     || is_enabled(self.here, self.there, &found)
             }
             _ if effect.act.is_routine() => false,
