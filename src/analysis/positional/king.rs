@@ -87,10 +87,21 @@ fn harm(step: &Step) -> Option<(Act, Man)> {
     })
 }
 
+/// Whether the move checks, and only the king can answer, or only he can take back.
+fn has_only_king_moves(step: &Step) -> bool {
+    let (checked, is_capture) =
+        (step.line.position(step.ply + 1), step.before().victim(step.mv()).is_some());
+    let mut answers = checked.legal_moves();
+    if is_capture && step.settled > step.ply + 1 {
+        answers.retain(|mv| mv.to() == step.mv().to());
+    }
+    checked.in_check() && answers.iter().all(|&mv| checked.mover(mv) == Role::King)
+}
+
 fn attack(step: &Step) -> Option<(Act, Man)> {
     let side = !step.actor();
     let next = step.line.games.get(step.ply + 2).map(|game| game.position());
-    let must_walk = step.line.position(step.ply + 1).in_check()
+    let must_walk = has_only_king_moves(step)
         && may_castle(step.before(), side)
         && next.is_some_and(|next| !may_castle(next, side));
     if must_walk {

@@ -399,6 +399,7 @@ fn what_only_looks_like_a_weakness_is_not_told() {
         (UNCASTLED, "a3 a6", "h3", false, "king in the center"),
         (UNCASTLED, "Ng5 a6 Nf3 b6", "a3", false, "loses time"),
         (queens, "Qe2", "a3", true, "against the queen"),
+        ("r2qk2r/pp3ppp/8/8/8/8/PP2BPPP/R2Q1RK1 w kq - 1 9", "Bb5+ Kf8", "a3", true, "forces"),
         (retake, "Be3 Nd6 f4 gxf4 Bxf4 Kf7", "Bh2", false, "loses time"),
         (closed_file, "Bxf6 gxf6", "a3", true, "isolated pawn on f6"),
         (check, "c3 e6", "Bd2", true, "shuts in Black's knight"),
@@ -470,4 +471,12 @@ fn a_fault_is_followed_by_what_the_better_move_is_for() {
         "This allows 1... Nd4, which puts the knight on an outpost on d4. \
          Instead, 1. Rc1 takes the open c-file."
     );
+}
+
+#[test]
+fn a_king_that_alone_can_take_back_loses_its_castling() {
+    let fen = "r2qk2r/pp3ppp/8/8/8/8/PP3PPP/R2Q1RK1 w kq - 1 9";
+    let words = "forces Black's king to move, so that it cannot castle";
+    check(&[(&fen.replace("r2qk2r", "rn1qk2r"), "Qxd8+ Kxd8", "a3", words)], true);
+    assert!(!effects(fen, "Qxd8+ Kxd8", "a3", true).iter().any(|effect| effect == words));
 }
