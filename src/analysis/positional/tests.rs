@@ -475,7 +475,7 @@ fn a_fault_is_followed_by_what_the_better_move_is_for() {
 
 #[test]
 fn a_king_that_alone_can_take_back_loses_its_castling() {
-    let fen = "r2qk2r/pp3ppp/8/8/8/8/PP3PPP/R2Q1RK1 w kq - 1 9";
+    let fen = "r2qk2r/pp3ppp/8/8/8/2N2N2/PP3PPP/R2Q1RK1 w kq - 1 9";
     let words = "forces Black's king to move, so that it cannot castle";
     check(&[(&fen.replace("r2qk2r", "rn1qk2r"), "Qxd8+ Kxd8", "a3", words)], true);
     assert!(!effects(fen, "Qxd8+ Kxd8", "a3", true).iter().any(|effect| effect == words));
