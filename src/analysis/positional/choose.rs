@@ -91,13 +91,18 @@ pub fn are_faults_clear(samples: &Samples) -> bool {
     is_clear(&faults(&samples.worse, &samples.others))
 }
 
+/// Whether the move itself gives up something that lasts, such as a square or the bishop pair.
+fn is_concession(fault: &Finding) -> bool {
+    fault.part == Part::Played && fault.effect().is_some_and(|effect| effect.salience() >= 2.0)
+}
+
 /// Whether a fault is told even where any move but the better would have done as badly: it is a
 /// lasting concession, it makes the reply possible, or that reply stands out.
 fn is_own(samples: &Samples, fault: &Finding) -> bool {
     let stands_out = |&reply: &Move| samples.worse.margin(1, reply).is_none_or(|it| it >= SHARP);
     let moves = &fault.line.moves;
     match fault.part {
-        Part::Played => fault.effect().is_some_and(|effect| effect.salience() >= 2.0),
+        Part::Played => is_concession(fault),
         _ if is_enabled(&samples.worse, &samples.better, fault) => true,
         _ => {
             moves.iter().all(|mv| mv.to() == moves[0].to()) && moves.first().is_some_and(stands_out)
@@ -126,7 +131,11 @@ pub fn of_worse(samples: &Samples) -> (Vec<Finding>, bool) {
     // Where several moves are good, the fault lies with the one that is not, however slight it is.
     let is_at_fault = samples.has_equals();
     let mut considered = if is_at_fault { &found } else { weighty }.iter();
-    let fault = grave.first().or(considered.find(|(_, it)| it.part != Part::Missed)).cloned();
+    let concession = found.iter().find(|(weight, it)| *weight >= GRAVE && is_concession(it));
+    let fault = concession
+        .or(grave.first())
+        .or(considered.find(|(_, it)| it.part != Part::Missed))
+        .cloned();
     let seen = || first_effect(&samples.worse, &samples.better, false).filter(|_| is_at_fault);
     let (weight, first) = fault.or_else(|| Some((0.0, seen()?))).unwrap_or(found[0].clone());
     let findings = [first.clone()].into_iter().chain(second((weight, &first), weighty)).collect();
