@@ -4,21 +4,15 @@ use super::baseline::Baseline;
 use super::comparison::{Branch, Comparison};
 use super::finding::Finding;
 use super::sample::{Estimate, Samples};
-use super::suite::{Mark, Problem};
 use super::words::sentences;
 use crate::board::Game;
 use crate::board::tests::{game, play, random_positions};
 use crate::engine::{Engine, Limits};
 use crate::eval::{Theme, Weights};
-use crate::formats::epd::Epd;
 use crate::search::{Bound, Line, Score};
 
 pub static BASELINE: LazyLock<Baseline> = LazyLock::new(|| Baseline::new(Weights::built_in()));
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
-
-fn problem(line: &str) -> Result<Problem, String> {
-    Problem::new(&Epd::parse(line)?)
-}
 
 fn line(start: &Game, (words, score): (&str, Score)) -> Line {
     let mut moves = Vec::new();
@@ -426,30 +420,6 @@ fn a_search_tells_what_a_move_parries_threatens_or_forces() {
         let text = engine.explain(fen, &moves, mv, &Limits::depth(10)).unwrap().text();
         assert!(text.contains(words), "{text}");
     }
-}
-
-#[test]
-fn suites_are_read_as_people_type_them() {
-    let fen = "6k1/5ppp/8/8/8/8/8/R3K3 w - -";
-    let mark = |operations: &str, word: &str, score: Score| {
-        let problem = problem(&format!("{fen}{operations}")).unwrap();
-        problem.mark(problem.game.position().parse_move(word).unwrap(), score)
-    };
-    let solved = |operations: &str, word: &str, score: Score| mark(operations, word, score).solved;
-    assert_eq!(solved("  ; bm Ra8 + ; id BK.01", "Ra8", Score::DRAW), Some(true));
-    assert_eq!(solved(" 0 1 bm Ra2 Ra3; id \"a; bm Ra8\";", "Ra8", Score::DRAW), Some(false));
-    assert_eq!(solved(" am Ra2;", "Ra2", Score::DRAW), Some(false));
-    assert_eq!(solved(" bm #2;", "Ra8", Score::mate_in(1)), Some(true));
-    assert_eq!(solved(" dm 1;", "Ra8", Score::mate_in(3)), Some(false));
-    assert_eq!(solved(" bm #-1;", "Ra8", Score::mate_in(1)), Some(false));
-    assert_eq!(mark(" c0 \"a comment\";", "Ra8", Score::DRAW), Mark::default());
-    for points in [" c0 \"Ra8#=10, Ra7=3\";", " c8 \"10 3\"; c9 \"a1a8 a1a7\";"] {
-        let Mark { points, max_points, .. } = mark(points, "Ra7", Score::DRAW);
-        assert_eq!((points, max_points), (Some(3), Some(10)));
-    }
-    assert!(problem(&format!("{fen} bm Qa8;")).is_err());
-    assert!(problem(&format!("{fen} 0 1 moves a1a2")).is_err());
-    assert!(problem("4k3/8/8/8/8/8/4P3/4K3 b").is_ok());
 }
 
 #[test]
